@@ -1,0 +1,198 @@
+//! Finds the group at an instant of contact: everything joined by touch to the pair that met.
+
+use std::ops::Range;
+
+use bevy::math::DVec2;
+
+use super::{Engine, Party};
+use crate::physics::{
+    flight::{Flight, speed_noise},
+    law::{Contact, Group, WALLS},
+};
+
+/// Things touch when their gap is within this share of their radii.
+pub(super) const CONTACT: f64 = 1e-9;
+
+/// How two things lie and move at one instant.
+#[derive(Clone, Copy)]
+pub(super) struct Separation {
+    pub gap: f64,
+    /// Points from the other party to the body.
+    pub normal: DVec2,
+    /// The smaller of the radii.
+    pub radius: f64,
+    /// The distance at which they touch.
+    distance: f64,
+    body: Flight,
+    other: Flight,
+}
+
+impl Separation {
+    /// Far from the origin, or very fast, round-off outgrows the tolerance and is added to it.
+    pub fn touches(&self, tolerance: f64) -> bool {
+        let speeds = (self.body.velocity.abs() + self.other.velocity.abs()).element_sum();
+        let round_off =
+            8.0 * f64::EPSILON * (self.body.position.abs().max_element() + speeds / 30.0);
+        self.gap <= tolerance * self.distance + round_off
+    }
+
+    pub fn approach(&self) -> f64 {
+        (self.other.velocity - self.body.velocity).dot(self.normal)
+    }
+
+    /// The acceleration with which free fall closes the gap.
+    pub fn pressing(&self) -> f64 {
+        (self.other.acceleration - self.body.acceleration).dot(self.normal)
+    }
+
+    /// Half of what prediction ignores, so that what the law leaves alone is not met again.
+    pub fn noise(&self) -> f64 {
+        0.5 * speed_noise(self.distance, self.body.velocity, self.other.velocity)
+    }
+}
+
+/// How far a gathering may spread.
+#[derive(Clone, Copy)]
+pub(super) struct Spread {
+    /// The most bodies it may take from piles, or from among those that are rattling.
+    pub costly_bodies: usize,
+    pub tolerance: f64,
+}
+
+/// The group at the present instant. Its buffers are kept from one impact to the next.
+#[derive(Default)]
+pub(super) struct Gathering {
+    pub group: Group,
+    /// The slot of each of the group's bodies.
+    pub slots: Vec<u32>,
+    /// The two sides of each of the group's contacts.
+    pub links: Vec<(u32, Party)>,
+    /// How many of the bodies count against [`Spread::costly_bodies`].
+    pub costly_bodies: usize,
+    neighbours: Vec<u32>,
+    ranges: Vec<Range<usize>>,
+    touching: Vec<(u64, Party, Separation)>,
+}
+
+impl Gathering {
+    /// The bodies near the one at `place` in `slots`.
+    pub fn neighbours(&self, place: usize) -> &[u32] {
+        &self.neighbours[self.ranges[place].clone()]
+    }
+}
+
+impl Engine {
+    pub(super) fn separation(&self, slot: u32, party: Party) -> Separation {
+        self.separation_at(slot, party, self.step.now)
+    }
+
+    #[inline]
+    pub(super) fn separation_at(&self, slot: u32, party: Party, time: f64) -> Separation {
+        let flight = |slot| self.mover(slot).flight_at(time, self.laws.gravity);
+        let (body, radius) = (flight(slot), self.body(slot).radius);
+        match party {
+            Party::Wall(wall) => {
+                let (away, normal) = self.walls.distance(wall, body.position);
+                let other = Flight::default();
+                Separation { gap: away - radius, normal, radius, distance: radius, body, other }
+            }
+            Party::Body(other) => {
+                let other_radius = self.body(other).radius;
+                let (other, distance) = (flight(other), radius + other_radius);
+                let (normal, away) = (body.position - other.position).normalize_and_length();
+                let radius = radius.min(other_radius);
+                Separation { gap: away - distance, normal, radius, distance, body, other }
+            }
+        }
+    }
+
+    /// Gathers breadth first from the pair that met, taking each body's contacts in order of id.
+    pub(super) fn gather(&mut self, slot: u32, party: Party, spread: Spread, into: &mut Gathering) {
+        into.group.clear();
+        into.slots.clear();
+        into.links.clear();
+        into.neighbours.clear();
+        into.ranges.clear();
+        into.costly_bodies = 0;
+        let (first, met) = match party {
+            Party::Body(other) if self.id(party) < self.body(slot).id => (other, Party::Body(slot)),
+            _ => (slot, party),
+        };
+        for slot in [Some(first), met.slot()].into_iter().flatten() {
+            self.seat(slot, into);
+        }
+
+        let mut place = 0;
+        while let Some(&slot) = into.slots.get(place) {
+            place += 1;
+            self.find_touching(slot, (slot == first).then_some(met), spread.tolerance, into);
+            for index in 0..into.touching.len() {
+                let (_, party, separation) = into.touching[index];
+                let other = match party.slot() {
+                    None => WALLS,
+                    Some(other) if self.mover(other).seat != 0 => self.mover(other).seat as usize,
+                    Some(other)
+                        if self.is_costly(other) && into.costly_bodies >= spread.costly_bodies =>
+                    {
+                        continue;
+                    }
+                    Some(other) => self.seat(other, into),
+                };
+                into.group.contacts.push(Contact::new(
+                    other,
+                    place,
+                    separation.normal,
+                    separation.noise(),
+                ));
+                into.links.push((slot, party));
+            }
+        }
+        for &slot in &into.slots {
+            self.movers[slot as usize].seat = 0;
+        }
+    }
+
+    fn is_costly(&self, slot: u32) -> bool {
+        self.mover(slot).piled || self.is_rattling(slot)
+    }
+
+    fn seat(&mut self, slot: u32, into: &mut Gathering) -> usize {
+        let seat = into.group.add(self.flight(slot).velocity, self.body(slot).mass);
+        into.slots.push(slot);
+        into.costly_bodies += usize::from(self.is_costly(slot));
+        self.movers[slot as usize].seat = seat as u32;
+        seat
+    }
+
+    /// Lists what a seated body touches, but for the bodies seated before it. `met` counts as
+    /// touching whatever round-off says.
+    fn find_touching(
+        &mut self,
+        slot: u32,
+        met: Option<Party>,
+        tolerance: f64,
+        into: &mut Gathering,
+    ) {
+        let leash = self.leashes.circle(slot);
+        let start = into.neighbours.len();
+        self.leashes.overlapping(leash, &mut into.neighbours);
+        into.ranges.push(start..into.neighbours.len());
+        self.walls.near(leash, &mut self.near_walls);
+
+        let (own, position) = (self.mover(slot), self.flight(slot).position);
+        let bodies = into.neighbours[start..].iter().copied().filter(|&other| {
+            let reach = 1.02 * (own.body.radius + self.body(other).radius);
+            self.flight(other).position.distance_squared(position) < reach * reach
+                && !(1..=own.seat).contains(&self.mover(other).seat)
+        });
+        let walls = self.near_walls.iter().copied().map(Party::Wall);
+        into.touching.clear();
+        for party in bodies.map(Party::Body).chain(walls) {
+            let separation = self.separation(slot, party);
+            if Some(party) == met || separation.touches(tolerance) || self.is_bonded(slot, party) {
+                into.touching.push((self.id(party), party, separation));
+            }
+        }
+        into.touching.sort_unstable_by_key(|&(id, ..)| id);
+    }
+}

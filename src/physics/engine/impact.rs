@@ -1,0 +1,180 @@
+//! The point phase: a meeting becomes a meal, a rest or an impact.
+
+use bevy::math::DVec2;
+
+use super::{
+    Engine, Impact, Meal, Participant, Party, Referee, Report, Touch,
+    gather::{CONTACT, Gathering, Spread},
+};
+use crate::physics::law::{Group, Method, Outcome};
+
+/// A hit on a pile is resolved among at most this many of its nearest bodies.
+const PILE_GROUP: usize = 64;
+/// Rounds of reflection for each contact of such a group.
+const PILE_ROUNDS: usize = 2;
+/// A body hit this often with no time between is jammed.
+const JAM_STREAK: u16 = 256;
+/// A body hit this often in one tick is as good as jammed...
+const JAM_HITS: u32 = 1 << 22;
+/// ...so gaps of up to this share of the radii count as closed.
+const JAM_CONTACT: f64 = 0.01;
+
+impl Engine {
+    /// Two hungry bodies start a tick in contact. Returns the work done.
+    pub(super) fn touch(&mut self, slot: u32, other: u32, referee: Referee) -> usize {
+        let mut gathering = std::mem::take(&mut self.gathering);
+        let spread = Spread { costly_bodies: 0, tolerance: CONTACT };
+        self.gather(slot, Party::Body(other), spread, &mut gathering);
+        if self.serve_meals(&gathering, referee) {
+            self.redirect(&gathering);
+        }
+        self.gathering = gathering;
+        self.gathering.links.len()
+    }
+
+    /// A body reaches another, or a wall. Returns the work done.
+    pub(super) fn meet(&mut self, slot: u32, party: Party, referee: Referee) -> usize {
+        let movers =
+            || [Some(slot), party.slot()].into_iter().flatten().map(|slot| self.mover(slot));
+        let streak =
+            movers().filter(|mover| mover.since == self.step.now).map(|mover| mover.streak).max();
+        let streak = streak.unwrap_or(0);
+        let worn_out = movers().any(|mover| mover.hits >= JAM_HITS);
+        let jammed = worn_out || streak >= JAM_STREAK;
+        let rests = !jammed && self.is_negligible(slot, party);
+        let costly_bodies = match () {
+            () if jammed => usize::MAX,
+            () if rests || self.sustained.pile_hits_left == 0 => 0,
+            () => PILE_GROUP,
+        };
+        let tolerance = if worn_out { JAM_CONTACT } else { CONTACT };
+
+        let mut gathering = std::mem::take(&mut self.gathering);
+        self.gather(slot, party, Spread { costly_bodies, tolerance }, &mut gathering);
+        let mut work = gathering.links.len().pow(2);
+        if self.serve_meals(&gathering, referee) {
+            self.redirect(&gathering);
+        } else if rests {
+            self.come_to_rest(slot, party);
+            let pair = [Some(slot), party.slot()];
+            let places =
+                gathering.slots.iter().enumerate().filter(|(_, slot)| pair.contains(&Some(**slot)));
+            for (place, &slot) in places {
+                self.predict_for(slot, Some(gathering.neighbours(place)));
+            }
+            work = 1;
+        } else {
+            self.strike(&mut gathering, jammed, streak);
+            if jammed && self.is_negligible(slot, party) {
+                self.come_to_rest(slot, party);
+            }
+            self.redirect(&gathering);
+        }
+        self.gathering = gathering;
+        work
+    }
+
+    /// Applies the impact law to a group and sends its bodies on their new ways.
+    fn strike(&mut self, gathering: &mut Gathering, jammed: bool, streak: u16) {
+        let laws = self.laws;
+        let group = &mut gathering.group;
+        let in_pile = gathering.costly_bodies > 2;
+        let wanted =
+            self.reports_everything || (laws.method == Method::Strict && group.contacts.len() > 1);
+        let before = wanted.then(|| group.clone());
+
+        let outcome = if jammed {
+            let jam_loss = if streak < 2 * JAM_STREAK { group.project() } else { halt(group) };
+            Outcome { jam_loss, disputed: false }
+        } else if in_pile {
+            self.sustained.pile_hits_left = self.sustained.pile_hits_left.saturating_sub(1);
+            group.resolve(laws.method, laws.restitution, PILE_ROUNDS * group.contacts.len())
+        } else {
+            group.resolve(laws.method, laws.restitution, group.patience())
+        };
+
+        let among_bodies = u16::from(gathering.slots.len() > 1);
+        let mut held = false;
+        for (&slot, member) in gathering.slots.iter().zip(group.bodies()) {
+            let mover = &mut self.movers[slot as usize];
+            mover.streak =
+                if mover.since == self.step.now { mover.streak.saturating_add(1) } else { 0 };
+            mover.hits = if jammed { 1 } else { mover.hits + 1 };
+            mover.body_hits = mover.body_hits.saturating_add(among_bodies);
+            mover.advance(self.step.now, laws.gravity);
+            mover.body.velocity = member.velocity;
+            held |= mover.is_held();
+        }
+        if held {
+            self.loosen(&gathering.links);
+        }
+
+        self.impacts += 1;
+        if let Some(before) = before.filter(|_| self.reports_everything || outcome.disputed) {
+            let impact = self.describe(gathering, before, outcome);
+            self.reports.push(Report::Impact(self.step.now, Box::new(impact)));
+        }
+    }
+
+    fn describe(&self, gathering: &Gathering, before: Group, outcome: Outcome) -> Impact {
+        let bodies = gathering.slots.iter().map(|&slot| {
+            let body = self.body(slot);
+            Participant { id: body.id, position: body.position, radius: body.radius }
+        });
+        let walls = gathering.links.iter().filter(|(_, party)| party.slot().is_none());
+        let mut walls: Vec<_> = walls.map(|&(_, wall)| self.id(wall)).collect();
+        walls.sort_unstable();
+        walls.dedup();
+        Impact { bodies: bodies.collect(), walls, before, after: gathering.group.clone(), outcome }
+    }
+
+    /// Voids the events of a group's bodies and predicts new ones.
+    fn redirect(&mut self, gathering: &Gathering) {
+        for &slot in &gathering.slots {
+            let mover = &mut self.movers[slot as usize];
+            mover.version = mover.version.wrapping_add(1);
+        }
+        for (place, &slot) in gathering.slots.iter().enumerate() {
+            if self.mover(slot).present {
+                self.predict_for(slot, Some(gathering.neighbours(place)));
+            }
+        }
+    }
+
+    /// Takes out the bodies that the referee says are eaten. Returns whether there were any.
+    fn serve_meals(&mut self, gathering: &Gathering, referee: Referee) -> bool {
+        let contacts = gathering.links.iter().zip(&gathering.group.contacts);
+        let touches: Vec<_> = contacts
+            .filter_map(|(&(slot, party), contact)| {
+                let slots = [party.slot()?, slot];
+                let speed =
+                    |member: usize| gathering.group.members[member].velocity.dot(contact.normal);
+                slots.iter().all(|&slot| self.body(slot).hungry).then(|| Touch {
+                    slots,
+                    ids: slots.map(|slot| self.body(slot).id),
+                    speeds: [speed(contact.a), -speed(contact.b)],
+                })
+            })
+            .collect();
+        let meals = if touches.is_empty() { Vec::new() } else { referee(&touches) };
+        if meals.is_empty() {
+            return false;
+        }
+        for &slot in &gathering.slots {
+            self.movers[slot as usize].advance(self.step.now, self.laws.gravity);
+        }
+        for [predator, prey] in meals {
+            let meal = Meal { predator: *self.body(predator), prey: *self.body(prey) };
+            self.reports.push(Report::Meal(self.step.now, meal));
+            self.vacate(prey);
+        }
+        true
+    }
+}
+
+/// The last resort for a jam that round-off keeps the projection from clearing.
+fn halt(group: &mut Group) -> f64 {
+    let energy = group.energy();
+    group.members.iter_mut().for_each(|member| member.velocity = DVec2::ZERO);
+    energy
+}

@@ -1,0 +1,156 @@
+//! Checks that a scene's parts fit together.
+
+use std::ops::Range;
+
+use bevy::platform::collections::HashMap;
+use toml::Spanned;
+
+use super::{
+    Body, Scene, SceneError,
+    crowd::{Floor, place_crowd},
+    error::{Fault, line_number},
+    file::{self, File, Kind},
+    words,
+};
+use crate::{
+    physics::{
+        search::Circle,
+        walls::{SIDE_NAMES, SIDES, Walls},
+    },
+    sim::{
+        actions::Action, bodies::TYPED_OVERLAP, clock::ticks_in, fireworks::Shells, ids::Id,
+        limits, settings::Seed,
+    },
+};
+
+impl Scene {
+    /// Reads and checks a scene's text. `seed` overrides the one in it.
+    pub fn parse(name: &str, text: &str, seed: Option<u64>) -> Result<Self, SceneError> {
+        words::read(text)
+            .and_then(|file| assemble(name, text, file, seed))
+            .map_err(|fault| fault.locate(name, text))
+    }
+}
+
+fn assemble(name: &str, text: &str, file: File, seed: Option<u64>) -> Result<Scene, Fault> {
+    check_counts(&file)?;
+    let seed = Seed(seed.unwrap_or(file.seed));
+    let segments =
+        (SIDES as u64..).zip(&file.wall).map(|(id, wall)| wall.get_ref().segment(Id(id)));
+    let mut floor = Floor::new(Walls::new(file.world.size, segments), file.world.size);
+
+    let mut listed: Vec<_> = (file.ball.iter().map(|body| (Kind::Ball, body)))
+        .chain(file.cell.iter().map(|body| (Kind::Cell, body)))
+        .collect();
+    listed.sort_by_key(|(_, body)| body.span().start);
+    let mut bodies = place_bodies(&listed, &file, text, &mut floor)?;
+    for (stream, crowd) in (0..).zip(&file.crowd) {
+        let placed =
+            place_crowd(crowd.get_ref(), &mut floor, &mut seed.generator(u64::MAX / 2 + stream));
+        bodies.extend(placed.map_err(|cause| Fault::new(crowd.span(), cause))?);
+    }
+
+    Ok(Scene {
+        name: name.to_owned(),
+        programme: programme(&file)?,
+        walls: file.wall.into_iter().map(Spanned::into_inner).collect(),
+        caption: file.caption,
+        seed,
+        arena: file.world,
+        life: file.life,
+        pyrotechnics: file.fireworks,
+        look: file.look,
+        bodies,
+    })
+}
+
+fn check_counts(file: &File) -> Result<(), Fault> {
+    fn each<T>(items: &[Spanned<T>]) -> impl Iterator<Item = (Range<usize>, usize)> {
+        items.iter().map(|item| (item.span(), 1))
+    }
+    fn at_most(
+        limit: usize,
+        what: &str,
+        items: impl Iterator<Item = (Range<usize>, usize)>,
+    ) -> Result<(), Fault> {
+        let mut total = 0usize;
+        for (span, count) in items {
+            total = total.saturating_add(count);
+            if total > limit {
+                return Err(Fault::new(span, format!("a scene may hold at most {limit} {what}")));
+            }
+        }
+        Ok(())
+    }
+    let crowds = file.crowd.iter().map(|crowd| (crowd.span(), crowd.get_ref().count));
+    at_most(limits::BODIES, "bodies", each(&file.ball).chain(each(&file.cell)).chain(crowds))?;
+    at_most(limits::WALLS, "walls", each(&file.wall))?;
+    at_most(limits::FIREWORKS, "fireworks", each(&file.firework))?;
+    match file.wall.iter().find(|wall| wall.get_ref().from == wall.get_ref().to) {
+        Some(wall) => Err(Fault::new(wall.span(), "this wall's two ends are the same point")),
+        None => Ok(()),
+    }
+}
+
+fn place_bodies(
+    listed: &[(Kind, &Spanned<file::Body>)],
+    file: &File,
+    text: &str,
+    floor: &mut Floor,
+) -> Result<Vec<Body>, Fault> {
+    let line = |span: Range<usize>| line_number(text, span.start);
+    let label = |index: usize| {
+        let (kind, body) = listed[index];
+        let name =
+            body.get_ref().name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+        format!("the {}{name} on line {}", kind.name(), line(body.span()))
+    };
+    let mut names = HashMap::new();
+    let mut bodies = Vec::with_capacity(listed.len());
+
+    for (index, &(kind, written)) in listed.iter().enumerate() {
+        let fault =
+            |cause: String| Err(Fault::new(written.span(), format!("{} {cause}", label(index))));
+        let file::Body { ref name, position, velocity, radius, mass, hue } = *written.get_ref();
+        let circle = Circle { centre: position, radius };
+        if let Some(wall) = floor.walls.cutting(circle, TYPED_OVERLAP) {
+            let size = file.world.size;
+            return fault(match SIDE_NAMES.get(wall as usize) {
+                Some(side) => {
+                    format!("is outside the {} by {} arena, past its {side}", size.x, size.y)
+                }
+                None => format!(
+                    "overlaps the wall on line {}",
+                    line(file.wall[wall as usize - SIDES].span())
+                ),
+            });
+        }
+        if let Some(other) = floor.overlapped(circle, TYPED_OVERLAP) {
+            return fault(format!("overlaps {}", label(other)));
+        }
+        if let Some(other) = name.as_ref().and_then(|name| names.insert(name, index)) {
+            return fault(format!("has the same name as {}", label(other)));
+        }
+        floor.occupy(circle);
+        bodies.push(Body { kind, name: name.clone(), circle, velocity, mass, hue });
+    }
+    Ok(bodies)
+}
+
+fn programme(file: &File) -> Result<Vec<(u64, Action)>, Fault> {
+    let shells = Shells::default();
+    let mut programme = Vec::new();
+    for firework in &file.firework {
+        let file::Firework { time, position, ref shell } = *firework.get_ref();
+        if file.world.confine(position, 0.0) != position {
+            return Err(Fault::new(firework.span(), "this firework would burst outside the arena"));
+        }
+        if let Some(name) = shell {
+            shells.find(name.get_ref()).map_err(|cause| Fault::new(name.span(), cause))?;
+        }
+        let shell = shell.clone().map(Spanned::into_inner);
+        programme.push((ticks_in(time), Action::Launch { position, shell }));
+    }
+    programme.sort_by_key(|&(tick, _)| tick);
+    Ok(programme)
+}

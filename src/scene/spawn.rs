@@ -1,0 +1,82 @@
+//! Makes a checked scene the running world.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+
+use super::{Scene, file::Kind};
+use crate::sim::{
+    self,
+    actions::Programme,
+    bodies::{Ball, Hue, Listed, Metaball, Position, Velocity},
+    cells::Cell,
+    ids::Directory,
+};
+
+impl Scene {
+    /// Replaces whatever is in `world` with this scene, at time zero.
+    pub fn spawn(&self, world: &mut World) {
+        sim::reset(world);
+        world.insert_resource(self.seed);
+        world.insert_resource(self.arena);
+        world.insert_resource(self.life);
+        world.insert_resource(self.pyrotechnics);
+        world.insert_resource(self.look);
+        world.insert_resource(Programme(self.programme.iter().cloned().collect()));
+        self.spawn_walls(world);
+        self.spawn_bodies(world);
+        world.insert_resource(self.clone());
+    }
+
+    fn spawn_walls(&self, world: &mut World) {
+        let mut walls = self.walls.clone();
+        walls.sort_by(|a, b| {
+            [a.from, a.to]
+                .map(|end| end.to_array())
+                .partial_cmp(&[b.from, b.to].map(|end| end.to_array()))
+                .expect("coordinates are finite")
+        });
+        for (number, wall) in (1..).zip(walls) {
+            let id = world.resource_mut::<Directory>().issue();
+            world.spawn((id, Name::new(format!("wall {number}")), wall));
+        }
+        world.run_system_cached(sim::walls::raise_walls).expect("its resources were just inserted");
+    }
+
+    /// Ids, and with them names and hues that the file leaves open, go by position: so the order
+    /// of a file's bodies cannot matter.
+    fn spawn_bodies(&self, world: &mut World) {
+        let mut bodies: Vec<_> = self.bodies.iter().enumerate().collect();
+        bodies.sort_by(|(_, a), (_, b)| {
+            let (a, b) = (a.circle.centre, b.circle.centre);
+            (a.y, a.x).partial_cmp(&(b.y, b.x)).expect("coordinates are finite")
+        });
+        let taken: HashSet<_> = self.bodies.iter().filter_map(|body| body.name.as_ref()).collect();
+        let mut numbers = 1..;
+        let (mut balls, mut cells) = (Vec::new(), Vec::new());
+
+        for (place, body) in bodies {
+            let id = world.resource_mut::<Directory>().issue();
+            let mut names =
+                numbers.by_ref().map(|number: u32| format!("{} {number}", body.kind.name()));
+            let name = body.name.clone().or_else(|| names.find(|name| !taken.contains(name)));
+            let hue = body.hue.unwrap_or((id.0 as f64 * std::f64::consts::GOLDEN_RATIO).fract());
+            let radius = body.circle.radius;
+            let common = (
+                (id, Listed(place), Name::new(name.unwrap_or_default()), Hue(hue)),
+                (
+                    Metaball { radius, mass: body.mass },
+                    Position(body.circle.centre),
+                    Velocity(body.velocity),
+                ),
+            );
+            match body.kind {
+                Kind::Ball => balls.push((common, Ball)),
+                Kind::Cell => cells.push((
+                    common,
+                    Cell { size: radius, pace: body.velocity.length(), safe_for: 0.0 },
+                )),
+            }
+        }
+        world.spawn_batch(balls);
+        world.spawn_batch(cells);
+    }
+}

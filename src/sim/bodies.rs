@@ -1,0 +1,58 @@
+//! The components that balls, cells and sparks share.
+
+use bevy::{math::DVec2, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::limits;
+use crate::physics::search::Circle;
+
+/// A starting overlap of up to this share of the smaller radius counts as touching, because
+/// people type 1.732 for √3.
+pub const TYPED_OVERLAP: f64 = 0.01;
+
+/// Where it is, from the arena's centre, with y up.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+pub struct Position(#[serde(deserialize_with = "limits::coordinate")] pub DVec2);
+
+/// How fast it moves, in lengths a second.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+pub struct Velocity(#[serde(deserialize_with = "limits::velocity")] pub DVec2);
+
+/// A solid disc that adds to the field.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+#[require(Position, Velocity, Hue, Slot)]
+pub struct Metaball {
+    /// The radius at which it collides.
+    #[serde(deserialize_with = "limits::length")]
+    pub radius: f64,
+    /// Its mass.
+    #[serde(deserialize_with = "limits::mass")]
+    pub mass: f64,
+}
+
+impl Metaball {
+    /// The space it takes up.
+    pub fn circle(&self, position: &Position) -> Circle {
+        Circle { centre: position.0, radius: self.radius }
+    }
+}
+
+/// A metaball that only falls and bounces.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Ball;
+
+/// Its colour, as a place along the palette from 0 to 1.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+pub struct Hue(#[serde(deserialize_with = "limits::share")] pub f64);
+
+/// Its place among the bodies of its scene file. Only listings use it.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listed(pub usize);
+
+/// Where the engine last kept it. A hint, and no part of the state.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Slot(pub(super) u32);

@@ -1,0 +1,185 @@
+//! Swallowed prey is drawn in, fights its way out, and waits for a free spot.
+
+use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, FULL, Inside, Prey, count};
+use crate::{
+    physics::{TICK, engine::Meal, search::Circle, walls::Walls},
+    sim::{
+        bodies::{Metaball, Position, Slot, Velocity},
+        clock::Clock,
+        happenings::{Happening, Kind},
+        ids::Id,
+        impacts::{Physics, body},
+        limits,
+        settings::Life,
+    },
+};
+
+/// Seconds for which prey is drawn toward the centre before it starts to fight.
+const GULP_TIME: f64 = 0.6;
+/// How quickly it is drawn in, per second.
+const GULP_RATE: f64 = 3.5;
+/// Prey swims in surges, at this many radians a second.
+const SURGE_RATE: f64 = 6.0;
+/// It circles its predator at this many radians a second, and so finds a way round obstacles.
+const CIRCLING: std::ops::Range<f64> = 0.3..0.9;
+
+/// A swallowed cell's fight to get out.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+pub struct Struggle {
+    /// Its distance from the predator's centre.
+    #[serde(deserialize_with = "limits::speed")]
+    pub distance: f64,
+    /// Its direction from the predator's centre, in radians.
+    #[serde(deserialize_with = "limits::coordinate")]
+    pub bearing: f64,
+    /// How fast that direction turns, in radians a second.
+    #[serde(deserialize_with = "limits::velocity")]
+    pub circling: f64,
+    /// Seconds since it was swallowed.
+    #[serde(deserialize_with = "limits::seconds")]
+    pub elapsed: f64,
+}
+
+impl Struggle {
+    pub(super) fn begin(meal: &Meal, rng: &mut impl Rng) -> Self {
+        let offset = meal.prey.position - meal.predator.position;
+        let spin = offset.perp_dot(meal.prey.velocity - meal.predator.velocity);
+        Self {
+            distance: offset.length(),
+            bearing: libm::atan2(offset.y, offset.x),
+            circling: rng.random_range(CIRCLING).copysign(spin),
+            elapsed: 0.0,
+        }
+    }
+
+    fn direction(&self) -> DVec2 {
+        let (sin, cos) = libm::sincos(self.bearing);
+        DVec2::new(cos, sin)
+    }
+
+    /// Swims on for a tick, going no further than `limit` from the centre.
+    fn advance(&mut self, limit: f64, life: &Life) {
+        self.elapsed += TICK;
+        self.bearing += self.circling * TICK;
+        if self.elapsed < GULP_TIME {
+            self.distance *= 1.0 - GULP_RATE * TICK;
+        } else {
+            let surge = 1.0 + 1.3 * libm::sin(SURGE_RATE * self.elapsed + 20.0 * self.circling);
+            self.distance =
+                (self.distance + surge * limit / life.struggle_time * TICK).clamp(0.0, limit);
+        }
+    }
+
+    /// Holds the prey back from any wall between it and its predator's `centre`.
+    fn keep_off_walls(&mut self, walls: &Walls, centre: DVec2, radius: f64) {
+        if let Some((share, _)) = walls.cast(centre, self.direction() * self.distance, radius) {
+            self.distance *= share;
+        }
+    }
+}
+
+fn escape_distance(predator: &Metaball, prey: &Metaball, life: &Life) -> f64 {
+    life.escape_distance * (predator.radius + prey.radius)
+}
+
+/// Moves all prey, each after the predator that carries it.
+pub fn struggle(
+    life: Res<Life>,
+    physics: Res<Physics>,
+    free: Query<(&Position, &Metaball, &Prey), Without<Inside>>,
+    mut swallowed: Query<
+        (&mut Position, &mut Velocity, &mut Struggle, &Metaball, Option<&Prey>),
+        With<Inside>,
+    >,
+) -> Result {
+    let carried = |centre: DVec2, ball: Metaball, prey: &Prey, reach: f64| {
+        Vec::from_iter(prey.iter().map(|entity| (entity, centre, ball, reach)))
+    };
+    let mut waiting: Vec<_> =
+        free.iter().flat_map(|(at, ball, prey)| carried(at.0, *ball, prey, 1.0)).collect();
+    while let Some((entity, centre, predator, reach)) = waiting.pop() {
+        let (mut position, mut velocity, mut struggle, ball, prey) = swallowed.get_mut(entity)?;
+        struggle.advance(reach * escape_distance(&predator, ball, &life), &life);
+        struggle.keep_off_walls(physics.walls(), centre, ball.radius.min(predator.radius));
+        let reached = centre + struggle.direction() * struggle.distance;
+        (position.0, velocity.0) = (reached, (reached - position.0) / TICK);
+        // A swallowed predator keeps its own prey well inside.
+        waiting.extend(prey.into_iter().flat_map(|prey| carried(reached, *ball, prey, 0.35)));
+    }
+    Ok(())
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Captive {
+    entity: Entity,
+    id: &'static Id,
+    inside: &'static Inside,
+    struggle: &'static Struggle,
+    position: &'static Position,
+    ball: &'static Metaball,
+    prey: Option<&'static Prey>,
+    velocity: &'static mut Velocity,
+    cell: &'static mut Cell,
+    slot: &'static mut Slot,
+}
+
+/// Frees the prey that is far enough out and has room.
+pub fn escape(
+    mut commands: Commands,
+    mut physics: ResMut<Physics>,
+    mut happenings: MessageWriter<Happening>,
+    mut captives: Query<Captive>,
+    mut predators: Query<(&Id, &Metaball, &mut Velocity, Option<&Prey>), Without<Inside>>,
+    life: Res<Life>,
+    clock: Res<Clock>,
+) -> Result {
+    let mut ready: Vec<_> = captives
+        .iter_mut()
+        .filter(|captive| {
+            captive.struggle.elapsed >= GULP_TIME
+                && predators.get(captive.inside.0).is_ok_and(|(_, predator, ..)| {
+                    captive.struggle.distance >= escape_distance(predator, captive.ball, &life)
+                })
+        })
+        .collect();
+    ready.sort_unstable_by_key(|captive| *captive.id);
+
+    let mut remaining = bevy::ecs::entity::EntityHashMap::<usize>::default();
+    for mut captive in ready {
+        let spot: Circle = captive.ball.circle(captive.position);
+        if physics.clearance(spot, 0.0, None) < -1e-9 * spot.radius {
+            continue;
+        }
+        let (&predator, _, mut predator_velocity, prey) = predators.get_mut(captive.inside.0)?;
+        let remaining = remaining.entry(captive.inside.0).or_insert(count(prey));
+        if *remaining <= FULL {
+            predator_velocity.0 /= life.slowdown;
+        }
+        *remaining -= 1;
+
+        let away = captive.struggle.direction();
+        let pace =
+            captive.cell.laden_pace(captive.prey, &life).max(spot.radius / life.struggle_time);
+        captive.velocity.0 = away * (pace + predator_velocity.0.dot(away).max(0.0));
+        captive.cell.safe_for = life.safe_time;
+        captive.slot.0 = physics.admit(body(
+            *captive.id,
+            captive.position,
+            &captive.velocity,
+            captive.ball,
+            true,
+        ));
+        commands.entity(captive.entity).remove::<(Inside, Struggle)>();
+        happenings.write(Happening {
+            time: clock.tick_end(),
+            kind: Kind::Escape([predator, *captive.id]),
+        });
+    }
+    Ok(())
+}

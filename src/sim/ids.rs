@@ -1,0 +1,53 @@
+//! Identity that does not depend on `Entity`.
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use serde::Serialize;
+
+use crate::physics::walls::SIDES;
+
+/// Marks an entity as part of the simulation. The same scene and actions give the same ids, and
+/// wherever an order is needed it is theirs.
+#[derive(
+    Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize,
+)]
+#[component(immutable, on_add = enrol, on_remove = strike_off)]
+pub struct Id(pub u64);
+
+/// Hands out ids and finds their entities.
+#[derive(Resource, Default)]
+pub struct Directory {
+    issued: u64,
+    entities: HashMap<Id, Entity>,
+}
+
+impl Directory {
+    /// An id that has never been used.
+    pub fn issue(&mut self) -> Id {
+        self.issued += 1;
+        Id(SIDES as u64 + self.issued - 1)
+    }
+
+    /// How many ids have been handed out.
+    pub fn issued(&self) -> u64 {
+        self.issued
+    }
+
+    /// The entity with this id, if it still exists.
+    pub fn find(&self, id: Id) -> Option<Entity> {
+        self.entities.get(&id).copied()
+    }
+}
+
+fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let id = *world.get::<Id>(entity).expect("this is its hook");
+    world.resource_mut::<Directory>().entities.insert(id, entity);
+}
+
+fn strike_off(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let id = *world.get::<Id>(entity).expect("this is its hook");
+    world.resource_mut::<Directory>().entities.remove(&id);
+}
