@@ -3,6 +3,9 @@
 //! Data flows one way. [`ui`] and [`scene`] send actions to [`sim`], which uses [`physics`];
 //! [`view`], [`ui`] and [`cli`] read what comes out.
 
+pub mod cli;
 pub mod physics;
 pub mod scene;
 pub mod sim;
+pub mod ui;
+pub mod view;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `emberpond` command.
+
+fn main() -> std::process::ExitCode {
+    emberpond::cli::run()
+}

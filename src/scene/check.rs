@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use toml::Spanned;
 
 use super::{
-    Body, Scene, SceneError,
+    Body, Kernel, STAR_BODIES, Scene, SceneError,
     crowd::{Floor, place_crowd},
     error::{Fault, line_number},
     file::{self, File, Kind},
@@ -83,7 +83,11 @@ fn check_counts(file: &File) -> Result<(), Fault> {
         Ok(())
     }
     let crowds = file.crowd.iter().map(|crowd| (crowd.span(), crowd.get_ref().count));
-    at_most(limits::BODIES, "bodies", each(&file.ball).chain(each(&file.cell)).chain(crowds))?;
+    let (limit, what) = match file.look.kernel {
+        Kernel::Star => (STAR_BODIES, "bodies with the star kernel"),
+        Kernel::Soft | Kernel::Sharp => (limits::BODIES, "bodies"),
+    };
+    at_most(limit, what, each(&file.ball).chain(each(&file.cell)).chain(crowds))?;
     at_most(limits::WALLS, "walls", each(&file.wall))?;
     at_most(limits::FIREWORKS, "fireworks", each(&file.firework))?;
     match file.wall.iter().find(|wall| wall.get_ref().from == wall.get_ref().to) {

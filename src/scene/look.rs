@@ -5,6 +5,9 @@ use serde::Deserialize;
 
 use crate::sim::limits;
 
+/// The most bodies that the star kernel draws. Its cost is pixels × bodies.
+pub const STAR_BODIES: usize = 256;
+
 /// The `[look]` table.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -22,7 +22,7 @@ mod words;
 use bevy::{math::DVec2, prelude::*};
 pub use error::SceneError;
 pub use library::built_in;
-pub use look::{Kernel, Look, Palette, Style};
+pub use look::{Kernel, Look, Palette, STAR_BODIES, Style};
 
 use crate::{
     physics::search::Circle,

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::limits;
+use super::{ids::Id, limits, settings::Arena};
 use crate::physics::search::Circle;
 
 /// A starting overlap of up to this share of the smaller radius counts as touching, because
@@ -56,3 +56,12 @@ pub struct Listed(pub usize);
 /// Where the engine last kept it. A hint, and no part of the state.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Slot(pub(super) u32);
+
+/// The balls' kinetic energy, plus their potential energy from the origin.
+pub fn energy(world: &mut World) -> f64 {
+    let gravity = world.resource::<Arena>().gravity;
+    let mut balls = world.query_filtered::<(&Id, &Metaball, &Position, &Velocity), With<Ball>>();
+    balls.iter(world).sort::<&Id>().fold(0.0, |sum, (_, ball, position, velocity)| {
+        sum + ball.mass * (0.5 * velocity.0.length_squared() - gravity.dot(position.0))
+    })
+}

@@ -7,7 +7,10 @@ use bevy::{
 };
 use serde::Serialize;
 
-use crate::physics::walls::SIDES;
+use crate::physics::{
+    engine::Impact,
+    walls::{SIDE_NAMES, SIDES},
+};
 
 /// Marks an entity as part of the simulation. The same scene and actions give the same ids, and
 /// wherever an order is needed it is theirs.
@@ -50,4 +53,16 @@ fn enrol(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 fn strike_off(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let id = *world.get::<Id>(entity).expect("this is its hook");
     world.resource_mut::<Directory>().entities.remove(&id);
+}
+
+/// The name of the entity or the side that has this id.
+pub fn name_of(world: &World, id: Id) -> &str {
+    let entity = || Some(world.get::<Name>(world.resource::<Directory>().find(id)?)?.as_str());
+    SIDE_NAMES.get(id.0 as usize).copied().or_else(entity).unwrap_or("something now gone")
+}
+
+/// The names of an impact's bodies, and then of its walls.
+pub fn names_in<'w>(world: &'w World, impact: &Impact) -> Vec<&'w str> {
+    let ids = impact.bodies.iter().map(|body| body.id).chain(impact.walls.iter().copied());
+    ids.map(|id| name_of(world, Id(id))).collect()
 }

@@ -1,0 +1,54 @@
+//! The ways a command can fail, each with its exit status.
+
+use std::{fmt::Display, path::Path, process::ExitCode};
+
+use bevy::prelude::*;
+
+use crate::{
+    scene::SceneError,
+    sim::{
+        happenings::{Happening, Kind},
+        ids::names_in,
+    },
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("{0}")]
+    Usage(String),
+    #[error(
+        "strict stopped at {time} s: {bodies} meet at one instant, and the result depends on which \
+         hit is taken first. Set impacts = \"compose\" to solve them together"
+    )]
+    Strict { time: f64, bodies: String },
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Failure {
+    pub fn write(path: &Path, error: impl Display) -> Self {
+        Self::Other(format!("cannot write {}: {error}", path.display()))
+    }
+
+    pub fn report(&self) -> ExitCode {
+        eprintln!("emberpond: {self}");
+        ExitCode::from(match self {
+            Self::Other(_) => 1,
+            Self::Scene(_) | Self::Usage(_) => 2,
+            Self::Strict { .. } => 3,
+        })
+    }
+}
+
+/// Fails if this is a group that `strict` disputes.
+pub fn check_strict(world: &World, happening: &Happening) -> Result<(), Failure> {
+    match &happening.kind {
+        Kind::Impact(impact) if impact.outcome.disputed => Err(Failure::Strict {
+            time: happening.time,
+            bodies: names_in(world, impact).join(", "),
+        }),
+        _ => Ok(()),
+    }
+}

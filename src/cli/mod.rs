@@ -1,0 +1,181 @@
+//! The command line.
+
+mod failure;
+mod graphics;
+mod play;
+mod render;
+mod state;
+mod trace;
+
+use std::{
+    io::{BufWriter, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use bevy::math::UVec2;
+use clap::{Args, Parser, Subcommand};
+use failure::Failure;
+
+use crate::{
+    scene::{self, Scene},
+    sim::{self, clock::ticks_in, impacts::Reporting, limits},
+    view::Quality,
+};
+
+/// The longest side of a window or picture, in pixels.
+const LONGEST_SIDE: u32 = 8192;
+
+/// A pond of glowing cells, fireworks and exact impacts.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: Play,
+}
+
+#[derive(Args)]
+struct Play {
+    /// A built-in scene's name, or a scene file
+    #[arg(default_value = "pond")]
+    scene: PathBuf,
+    /// Replaces the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How finely to draw
+    #[arg(long, value_enum, default_value_t)]
+    quality: Quality,
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: UVec2,
+    /// The most frames to draw in a second
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(10..=1000))]
+    fps: Option<u32>,
+    /// Draws N frames with vsync off, prints their median time and exits
+    #[arg(long, value_name = "N", conflicts_with = "fps", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    benchmark: Option<u32>,
+    /// Benchmarks the plain sum over all bodies in every pixel
+    #[arg(long, requires = "benchmark")]
+    plain_sum: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a scene with no window and prints its final state as JSON
+    Sim {
+        #[command(flatten)]
+        run: Run,
+        /// Writes one JSON line for each event
+        #[arg(long, value_name = "FILE")]
+        trace: Option<PathBuf>,
+    },
+    /// Runs a scene with no window and saves a picture of its last moment
+    Render {
+        #[command(flatten)]
+        run: Run,
+        /// The picture's size
+        #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+        size: UVec2,
+        /// A .png file
+        #[arg(long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Lists the built-in scenes
+    Scenes {
+        /// Accepted like everywhere else; the list does not depend on it
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+}
+
+#[derive(Args)]
+struct Run {
+    /// A built-in scene's name, or a scene file
+    scene: PathBuf,
+    /// How long to run, rounded to whole ticks
+    #[arg(long = "seconds", value_name = "S", value_parser = ticks, allow_negative_numbers = true)]
+    ticks: u64,
+    /// Replaces the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Run {
+    /// Loads the scene, having made sure that `output` would not overwrite it.
+    fn load(&self, output: Option<&PathBuf>) -> Result<Scene, Failure> {
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        if output.and_then(real).is_some_and(|output| Some(output) == real(&self.scene)) {
+            return Err(Failure::Usage(format!(
+                "{} is the scene itself; write somewhere else",
+                self.scene.display()
+            )));
+        }
+        Ok(Scene::load(&self.scene, self.seed)?)
+    }
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side =
+        |text: &str| text.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides
+        .map(UVec2::from)
+        .ok_or(format!("expected a size such as 1280x720, each side from 1 to {LONGEST_SIDE}"))
+}
+
+fn ticks(text: &str) -> Result<u64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS).contains(seconds));
+    seconds
+        .map(ticks_in)
+        .ok_or(format!("expected a number of seconds from 0 to {}, such as 2.5", limits::SECONDS))
+}
+
+/// Runs the program on its arguments.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => play::play(&cli.play),
+        Some(Command::Sim { run, trace }) => simulate(&run, trace.as_ref()),
+        Some(Command::Render { run, size, output }) => render::render(&run, size, &output),
+        Some(Command::Scenes { .. }) => print(|out| {
+            scene::built_in()
+                .iter()
+                .try_for_each(|(name, caption)| writeln!(out, "{name:<12} {caption}"))
+        }),
+    };
+    result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn simulate(run: &Run, trace: Option<&PathBuf>) -> Result<(), Failure> {
+    let mut app = sim::headless::app();
+    let world = app.world_mut();
+    run.load(trace)?.spawn(world);
+    let mut trace = trace.map(|path| trace::Trace::create(path)).transpose()?;
+    world.insert_resource(Reporting(trace.is_some()));
+
+    let outcome = sim::headless::run_watching(world, run.ticks, |world, happening| {
+        trace.as_mut().map_or(Ok(()), |trace| trace.record(world, &happening))?;
+        failure::check_strict(world, &happening)
+    });
+    trace.map_or(Ok(()), trace::Trace::finish)?;
+    outcome?;
+    let state = state::State::of(world);
+    print(|out| {
+        serde_json::to_writer(&mut *out, &state)?;
+        writeln!(out)
+    })
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::write("the output".as_ref(), error))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,95 @@
+//! The interface. It reads the world, and changes it only by sending actions.
+
+mod caption;
+mod help;
+mod impact_view;
+mod inspector;
+mod keys;
+mod pacing;
+mod playback;
+mod pointer;
+mod screenshot;
+mod settings;
+mod theme;
+mod toolbar;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
+pub use pacing::FrameCap;
+
+use crate::view::{Framing, MainCamera};
+
+/// Which parts of the interface are open.
+#[derive(Resource, Default)]
+struct Panels {
+    hidden: bool,
+    settings: bool,
+    inspector: bool,
+    help: bool,
+}
+
+/// Adds the interface. It needs the window, the simulation and the view.
+pub fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default())
+        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+        .init_resource::<Panels>()
+        .init_resource::<pointer::Loaded>()
+        .add_plugins((
+            playback::plugin,
+            pacing::plugin,
+            caption::plugin,
+            inspector::plugin,
+            impact_view::plugin,
+        ))
+        .add_systems(Startup, attach_to_main_camera)
+        .add_systems(
+            EguiPrimaryContextPass,
+            (theme::apply.run_if(run_once), keys::obey, lay_out).chain(),
+        );
+}
+
+fn attach_to_main_camera(mut commands: Commands, camera: Single<Entity, With<MainCamera>>) {
+    commands.entity(*camera).insert(PrimaryEguiContext);
+}
+
+/// Each panel takes its room from the edges in turn, and the pond is the widget that is left. So
+/// egui itself decides who gets a click, and none can leak through a panel.
+fn lay_out(world: &mut World) -> Result {
+    let context = world
+        .query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>()
+        .single_mut(world)?
+        .get_mut()
+        .clone();
+    let builder = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(context.viewport_rect());
+    let ui = &mut egui::Ui::new(context, "window".into(), builder);
+
+    let shown = !world.resource::<Panels>().hidden;
+    if shown {
+        toolbar::show(ui, world);
+        settings::show(ui, world);
+        inspector::show(ui, world);
+        impact_view::show(ui, world);
+        help::show(ui, world);
+    }
+    pointer::show(ui, world);
+    if shown {
+        inspector::mark_selection(ui, world);
+        impact_view::draw_over_pond(ui, world);
+        caption::show(ui, world);
+    }
+    Ok(())
+}
+
+/// Where a point of the world is in the interface.
+fn to_screen(framing: &Framing, point: bevy::math::DVec2) -> egui::Pos2 {
+    (framing.to_pixel(point) / framing.scale_factor).to_array().into()
+}
+
+/// How long a length of the world is in the interface.
+fn to_points(framing: &Framing, length: f64) -> f32 {
+    (length * framing.magnification) as f32 / framing.scale_factor
+}

@@ -1,0 +1,62 @@
+//! How often frames are drawn: at the display's rate, at a cap, or hardly at all when nothing moves.
+
+use std::time::Duration;
+
+use bevy::{
+    prelude::*,
+    window::WindowOccluded,
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::playback::Stepping;
+use crate::sim::{
+    actions::Actions,
+    clock::{Clock, Phase},
+};
+
+/// The wait between frames while nothing moves and nobody touches anything.
+const IDLE: Duration = Duration::from_secs(5);
+
+/// Frames drawn after the last input, so that its effects reach the screen.
+const TRAILING_FRAMES: u32 = 3;
+
+/// The most frames to draw in a second.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub struct FrameCap(pub Option<u32>);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<FrameCap>().add_systems(Last, pace_frames);
+}
+
+fn pace_frames(
+    mut settings: ResMut<WinitSettings>,
+    mut occlusions: MessageReader<WindowOccluded>,
+    mut input: MessageReader<bevy::window::WindowEvent>,
+    (cap, time, clock, stepping, actions): (
+        Res<FrameCap>,
+        Res<Time<Virtual>>,
+        Res<Clock>,
+        Res<Stepping>,
+        Res<Actions>,
+    ),
+    mut hidden: Local<bool>,
+    mut quiet_frames: Local<u32>,
+) {
+    *hidden = occlusions.read().last().map_or(*hidden, |event| event.occluded);
+    let busy =
+        !time.is_paused() || stepping.0 || clock.phase != Phase::Between || !actions.is_empty();
+    *quiet_frames =
+        if busy || input.read().count() > 0 { 0 } else { quiet_frames.saturating_add(1) };
+
+    let mode = match cap.0 {
+        _ if *hidden || *quiet_frames >= TRAILING_FRAMES => UpdateMode::reactive_low_power(IDLE),
+        None => UpdateMode::Continuous,
+        Some(rate) => UpdateMode::Reactive {
+            wait: Duration::from_secs(1) / rate,
+            react_to_device_events: false,
+            react_to_user_events: false,
+            react_to_window_events: false,
+        },
+    };
+    *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
+}

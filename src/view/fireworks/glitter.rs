@@ -1,0 +1,259 @@
+//! Rocket exhaust and burst glitter, on `bevy_hanabi`. This is the only file that knows that crate.
+//!
+//! Emitters are a small pool that lives as long as the app, because each effect reserves memory and
+//! compiles shaders. An emitter has one origin a frame, so requests beyond the pool wait their turn.
+
+use std::{collections::VecDeque, f32::consts::TAU};
+
+use bevy::prelude::*;
+use bevy_hanabi::{AlphaMode, EffectSystems, prelude::*};
+
+use crate::{
+    scene::{Look, Scene, Style},
+    sim::{
+        fireworks::{Fuse, Shells},
+        happenings::{Happening, Kind},
+        settings::{Arena, Pyrotechnics},
+    },
+    view::{Detail, Framing, Moment, Shown, ViewSystems},
+};
+
+const EMITTERS: u32 = 3;
+const PARTICLES_PER_EMITTER: u32 = 16_384;
+/// Between the solids and the sparks.
+const DEPTH: f32 = 2.0;
+/// Specks for a burst with the most glitter.
+const BURST_SPECKS: f32 = 2600.0;
+/// Specks for each length of the default arena that a rocket climbs.
+const EXHAUST_SPECKS: f32 = 40.0;
+/// The longest that a speck shines, in seconds.
+const SPECK_LIFE: f32 = 1.0;
+/// The most requests that may wait. Older ones would be too late to belong to their firework.
+const BACKLOG: usize = 24;
+const GOLD: Vec3 = Vec3::new(1.0, 0.58, 0.2);
+
+/// A puff of specks. Each starts somewhere along `sweep` from `origin`, flies unseen as a star would
+/// for part of `delay`, and then lights up, drifts and twinkles.
+#[derive(Default)]
+struct Puff {
+    count: f32,
+    origin: Vec2,
+    sweep: Vec2,
+    speed: f32,
+    drag: f32,
+    delay: f32,
+    colour: Vec3,
+}
+
+#[derive(Resource, Default)]
+struct Puffs(VecDeque<Puff>);
+
+#[derive(Component)]
+struct Emitter {
+    /// Seconds until its last speck is out. It rests from then on, which spares the GPU.
+    busy_for: f32,
+}
+
+/// Where a rocket's exhaust has been drawn up to.
+#[derive(Component, Default)]
+struct Exhaust(Option<Vec2>);
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(HanabiPlugin)
+        .register_required_components::<Fuse, Exhaust>()
+        .init_resource::<Puffs>()
+        .add_systems(Startup, spawn_pool)
+        .add_systems(
+            PostUpdate,
+            ((request_glitter, request_exhaust), emit.after(EffectSystems::TickSpawners))
+                .chain()
+                .after(ViewSystems::Pose),
+        );
+}
+
+fn spawn_pool(mut commands: Commands, mut effects: ResMut<Assets<EffectAsset>>) {
+    let handle = effects.add(specks());
+    for seed in 1..=EMITTERS {
+        commands.spawn((
+            Name::new(format!("glitter {seed}")),
+            ParticleEffect {
+                handle: handle.clone(),
+                prng_seed: Some(seed.wrapping_mul(0x9e37_79b9)),
+            },
+            EffectProperties::default(),
+            Transform::from_xyz(0.0, 0.0, DEPTH),
+            // Running from the start compiles the shaders before the first click.
+            Emitter { busy_for: SPECK_LIFE },
+        ));
+    }
+}
+
+fn specks() -> EffectAsset {
+    let writer = ExprWriter::new();
+    let vector = |name| writer.prop(writer.add_property(name, Vec3::ZERO.into()));
+    let number = |name| writer.prop(writer.add_property(name, 1f32.into()));
+    let (origin, sweep, colour, half_arena) =
+        (vector("origin"), vector("sweep"), vector("colour"), vector("half_arena"));
+    let (speed, drag, delay) = (number("speed"), number("drag"), number("delay"));
+    let (gravity, scale, size, scene) =
+        (number("gravity"), number("scale"), number("size"), number("scene"));
+    let lit = |value: f32| writer.lit(value);
+    let between = |low: f32, high: f32| lit(low).uniform(lit(high));
+    let direction = || {
+        let angle = between(0.0, TAU);
+        angle.clone().cos().vec3(angle.sin(), lit(0.0))
+    };
+    let (age, life) = (writer.attr(Attribute::AGE), writer.attr(Attribute::LIFETIME));
+    let (tint, twinkle, birth_scene) = (Attribute::F32X3_0, Attribute::F32_0, Attribute::F32_1);
+
+    let unseen = lit(0.0) - age.clone();
+    let coasting = (lit(1.0) - (drag.clone() * age.clone()).exp()) / drag.clone();
+    let depth = between(0.0, 1.0);
+    let flown =
+        direction() * ((lit(1.0) - depth.clone() * depth).sqrt() * speed * coasting.clone());
+    let fallen = writer.lit(Vec3::NEG_Y) * (gravity.clone() * (unseen - coasting) / drag);
+    let lot = between(0.0, 1.0);
+    let births = [
+        (Attribute::AGE, lit(0.0) - delay * lot.clone() * lot.sqrt()),
+        (Attribute::LIFETIME, between(0.3 * SPECK_LIFE, SPECK_LIFE)),
+        (Attribute::POSITION, origin + sweep * between(0.0, 1.0) + flown + fallen),
+        (Attribute::VELOCITY, direction() * (between(0.0, 0.7) * scale)),
+        (tint, colour.mix(writer.lit(GOLD), between(0.0, 1.0))),
+        (twinkle, between(14.0, 34.0)),
+        (birth_scene, scene.clone()),
+    ];
+
+    let left = (lit(1.0) - age.clone() / life.clone()).saturate();
+    let wave =
+        lit(0.5) + lit(0.5) * (age.clone() * writer.attr(twinkle) + life.clone() * lit(99.0)).sin();
+    let brightness = left * (lit(0.15) + lit(1.3) * wave.clone() * wave.clone() * wave);
+    let same_scene = lit(1.0) - (writer.attr(birth_scene) - scene).abs().min(lit(1.0));
+    let visible = age.step(lit(0.0)) * same_scene;
+    let updates = [
+        (Attribute::HDR_COLOR, writer.attr(tint).vec4_xyz_w(brightness)),
+        (Attribute::SIZE, size * visible),
+    ];
+
+    let set = |(attribute, value): (Attribute, WriterExpr)| {
+        SetAttributeModifier::new(attribute, value.expr())
+    };
+    let (births, updates) = (births.map(set), updates.map(set));
+    let fall = AccelModifier::new((writer.lit(Vec3::NEG_Y * 0.6) * gravity).expr());
+    let slow = LinearDragModifier::new(lit(2.0).expr());
+    let confine = KillAabbModifier::new(writer.lit(Vec3::ZERO).expr(), half_arena.expr());
+    let mut module = writer.finish();
+    let round = RoundModifier::ellipse(&mut module);
+
+    let spawner = SpawnerSettings::once(0.0.into()).with_emit_on_start(false);
+    let effect = EffectAsset::new(PARTICLES_PER_EMITTER, spawner, module)
+        .with_name("specks")
+        .with_alpha_mode(AlphaMode::Add);
+    let effect = births.into_iter().fold(effect, EffectAsset::init);
+    updates
+        .into_iter()
+        .fold(effect, EffectAsset::update)
+        .update(fall)
+        .update(slow)
+        .update(confine)
+        .render(round)
+}
+
+fn request_glitter(
+    mut puffs: ResMut<Puffs>,
+    mut happenings: MessageReader<Happening>,
+    shells: Res<Shells>,
+    arena: Res<Arena>,
+) -> Result {
+    for happening in happenings.read() {
+        let Kind::Burst(burst) = &happening.kind else { continue };
+        let shell = shells.find(&burst.shell)?;
+        let stars = &shell.stars[0];
+        puffs.0.push_front(Puff {
+            count: BURST_SPECKS * shell.glitter,
+            origin: burst.position.as_vec2(),
+            speed: (stars.speed * arena.scale()) as f32,
+            drag: stars.drag as f32,
+            delay: stars.life[0] as f32,
+            colour: LinearRgba::from(burst.colour).to_vec3(),
+            ..default()
+        });
+    }
+    puffs.0.truncate(BACKLOG);
+    Ok(())
+}
+
+/// The rockets whose exhaust lags furthest get the emitters that are left.
+fn request_exhaust(
+    mut puffs: ResMut<Puffs>,
+    mut rockets: Query<(Shown, &mut Exhaust), With<Fuse>>,
+    moment: Res<Moment>,
+    arena: Res<Arena>,
+) {
+    let mut lagging: Vec<_> = rockets
+        .iter_mut()
+        .map(|(shown, mut exhaust)| {
+            let here = shown.at(&moment).as_vec2();
+            (*exhaust.0.get_or_insert(here) - here, here, exhaust)
+        })
+        .filter(|(sweep, ..)| *sweep != Vec2::ZERO)
+        .collect();
+    lagging.sort_unstable_by(|a, b| b.0.length_squared().total_cmp(&a.0.length_squared()));
+    for (sweep, origin, mut exhaust) in
+        lagging.into_iter().take((EMITTERS as usize).saturating_sub(puffs.0.len()))
+    {
+        exhaust.0 = Some(origin);
+        let count = EXHAUST_SPECKS * sweep.length() / arena.scale() as f32;
+        puffs.0.push_back(Puff {
+            count,
+            origin,
+            sweep,
+            colour: Vec3::new(1.0, 0.3, 0.06),
+            ..default()
+        });
+    }
+}
+
+fn emit(
+    mut puffs: ResMut<Puffs>,
+    mut emitters: Query<(&mut Emitter, &mut EffectSpawner, &mut EffectProperties, &mut Visibility)>,
+    (look, detail, framing, time): (Res<Look>, Res<Detail>, Res<Framing>, Res<Time<Virtual>>),
+    (arena, settings, scene): (Res<Arena>, Res<Pyrotechnics>, Res<Scene>),
+    mut scenes_shown: Local<f32>,
+) {
+    *scenes_shown += f32::from(scene.is_changed());
+    let scale = arena.scale() as f32;
+    let amount = if look.style == Style::Glow { look.glitter as f32 * detail.glitter } else { 0.0 };
+    for (mut emitter, mut spawner, mut properties, mut visibility) in &mut emitters {
+        emitter.busy_for -= time.delta_secs();
+        spawner.spawn_count = 0;
+        // A resting emitter takes a frame to wake.
+        let awake = *visibility != Visibility::Hidden;
+        let wanted = amount > 0.0 && !puffs.0.is_empty();
+        let busy = (emitter.busy_for > 0.0 || wanted) && look.style == Style::Glow;
+        visibility.set_if_neq(if busy { Visibility::Inherited } else { Visibility::Hidden });
+
+        let mut set = |name, value: Value| properties.set(name, value);
+        set("half_arena", (arena.size.as_vec2() / 2.0).extend(2.0 * DEPTH).into());
+        set("gravity", (settings.gravity as f32 * scale).into());
+        set("scale", scale.into());
+        set("size", (0.05 * scale).max(1.6 / framing.magnification as f32).into());
+        set("scene", (*scenes_shown).into());
+        if let Some(puff) = puffs.0.pop_front_if(|_| awake || !wanted) {
+            set("origin", puff.origin.extend(0.0).into());
+            set("sweep", puff.sweep.extend(0.0).into());
+            set("colour", puff.colour.into());
+            set("speed", puff.speed.into());
+            set("drag", puff.drag.max(0.02).into());
+            set("delay", puff.delay.into());
+            spawner.spawn_count = (puff.count * amount).ceil() as u32;
+            emitter.busy_for = emitter.busy_for.max(puff.delay + SPECK_LIFE + 0.2);
+        }
+    }
+}
+
+/// Whether the pool has its shaders and buffers, or is not needed.
+pub fn glitter_is_ready(world: &World) -> bool {
+    let mut pool = world.try_query::<&CompiledParticleEffect>();
+    world.resource::<Look>().style == Style::Raw
+        || pool.as_mut().is_some_and(|pool| pool.iter(world).all(CompiledParticleEffect::is_ready))
+}
