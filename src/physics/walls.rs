@@ -43,7 +43,7 @@ impl Walls {
         for (index, Segment { from, to, .. }) in (SIDES as u32..).zip(&segments) {
             grid.insert(
                 index,
-                Circle { centre: from.midpoint(*to), radius: from.distance(*to) / 2.0 },
+                Circle { centre: from.midpoint(*to), radius: 1e-4 + from.distance(*to) / 2.0 },
             );
         }
         Self { half_size: size / 2.0, segments, grid }
@@ -80,8 +80,9 @@ impl Walls {
         found.clear();
         if self.may_reach(circle) {
             self.grid.overlapping(circle, found);
-            found.extend(0..SIDES as u32);
-            found.retain(|&wall| self.distance(wall, circle.centre).0 <= circle.radius);
+            let reaches = |&wall: &u32| self.distance(wall, circle.centre).0 <= circle.radius;
+            found.retain(reaches);
+            found.extend((0..SIDES as u32).filter(reaches));
         }
     }
 
@@ -94,6 +95,7 @@ impl Walls {
 
     /// How far `point` is from a wall, and the direction from the wall to it. Beyond a side the
     /// distance is negative.
+    #[inline]
     pub fn distance(&self, index: u32, point: DVec2) -> (f64, DVec2) {
         let Some(&Segment { from, to, .. }) = self.segment(index) else {
             let (normal, level) = self.side(index);

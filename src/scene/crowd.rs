@@ -59,9 +59,8 @@ impl Floor {
     }
 
     fn keep_first(&mut self, count: usize) {
-        for (key, circle) in (count as u32..).zip(self.circles.split_off(count)) {
-            self.grid.remove(key, circle);
-        }
+        (count..self.circles.len()).for_each(|key| self.grid.remove(key as u32));
+        self.circles.truncate(count);
     }
 }
 

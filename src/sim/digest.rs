@@ -18,7 +18,7 @@ use super::{
 pub fn digest(world: &World) -> String {
     let physics = world.resource::<Physics>();
     let bonds: Vec<_> =
-        physics.bonds().map(|(ids, bond)| (ids, bond.load, bond.idle, bond.calm)).collect();
+        physics.bonds().map(|(ids, bond)| (ids, bond.load, bond.idle, bond.calm, bond.from_pile)).collect();
     let resources = (
         (world.resource::<Clock>().ticks, world.resource::<Directory>().issued(), physics.impacts),
         (world.resource::<Seed>(), world.resource::<Arena>(), world.resource::<Life>()),

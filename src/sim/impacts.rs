@@ -97,7 +97,7 @@ pub(super) fn move_bodies(
         return;
     }
     bodies.iter_mut().for_each(|(slot, mut position, mut velocity)| {
-        let body = physics.body(slot.0);
+        let body = physics.flight(slot.0);
         debug_assert!(body.position.is_finite() && body.velocity.is_finite(), "{body:?}");
         (position.0, velocity.0) = (body.position, body.velocity);
     });

@@ -69,6 +69,8 @@ pub struct Engine {
     gathering: Gathering,
     /// Nothing moved in the last tick and nothing has changed since, so this one can be skipped.
     dormant: bool,
+    /// The bodies that need a new leash or may meet a wall in this step.
+    busy: Vec<u32>,
     near_bodies: Vec<u32>,
     near_walls: Vec<u32>,
 }
@@ -183,23 +185,17 @@ impl Engine {
         let (end, gravity) = (self.step.end, self.laws.gravity);
         self.events.clear();
         self.step.now = end;
-        let mut still = true;
-        for mover in self.movers.iter_mut().filter(|mover| mover.present) {
-            mover.advance(end, gravity);
-            still &= (mover.body.velocity == DVec2::ZERO) & !mover.body.hungry & (mover.hits == 0);
+        // Free bodies need not be moved to the end of a tick until somebody asks for them.
+        if end < TICK || !self.sustained.is_empty() {
+            self.movers.iter_mut().for_each(|mover| mover.advance(end, gravity));
         }
         let asleep = self.settle_bodies();
         if end < TICK {
             self.open_step();
         } else {
             self.step.open = false;
-            self.dormant = still && asleep && self.all_held_or_weightless();
+            self.dormant = asleep && self.movers.iter().all(|mover| mover.lies_still(gravity));
         }
-    }
-
-    fn all_held_or_weightless(&self) -> bool {
-        self.laws.gravity == DVec2::ZERO
-            || self.movers.iter().all(|mover| !mover.present || mover.is_held())
     }
 
     /// Whether the last tick was skipped, or the next will be, because all is at rest.
@@ -207,15 +203,16 @@ impl Engine {
         self.dormant
     }
 
-    /// A body as the tick left it.
+    /// Where the tick left a body, and how fast.
     #[inline]
-    pub fn body(&self, slot: u32) -> &Body {
-        &self.movers[slot as usize].body
+    pub fn flight(&self, slot: u32) -> Flight {
+        self.mover(slot).flight_at(self.step.now, self.laws.gravity)
     }
 
     /// Adds a body after a tick, so that [`Self::clearance`] sees it, and returns its slot.
     pub fn admit(&mut self, body: Body) -> u32 {
         let slot = self.put(u32::MAX, body);
+        self.movers[slot as usize].since = self.step.now;
         let flight = Flight::straight(body.position, body.velocity);
         self.leashes.tie(slot, flight, body.radius, &mut Vec::new());
         slot
@@ -229,8 +226,7 @@ impl Engine {
         self.leashes.overlapping(around, &mut bodies);
         self.walls.near(around, &mut walls);
         let to_bodies = bodies.into_iter().filter(|&slot| Some(slot) != except).map(|slot| {
-            let body = self.body(slot);
-            circle.gap(Circle { centre: body.position, radius: body.radius })
+            circle.gap(Circle { centre: self.flight(slot).position, radius: self.body(slot).radius })
         });
         let to_walls = walls
             .into_iter()
@@ -243,10 +239,9 @@ impl Engine {
         &self.movers[slot as usize]
     }
 
-    /// A body's flight from now on.
     #[inline]
-    fn flight(&self, slot: u32) -> Flight {
-        self.mover(slot).flight_at(self.step.now, self.laws.gravity)
+    fn body(&self, slot: u32) -> &Body {
+        &self.mover(slot).body
     }
 
     #[inline]

@@ -86,17 +86,30 @@ impl Mover {
         self.version = self.version.wrapping_add(1);
     }
 
+    /// Whether another tick like the last would leave it as it is.
+    pub fn lies_still(&self, gravity: DVec2) -> bool {
+        let Flight { velocity, acceleration, .. } = self.flight(gravity);
+        !self.present
+            || ([velocity, acceleration] == [DVec2::ZERO; 2] && !self.body.hungry && self.hits == 0)
+    }
+
     /// A held body moves in straight lines, and gets its gravity in kicks between steps.
     #[inline]
     pub fn is_held(&self) -> bool {
         self.bonds > 0
     }
 
+    /// Its flight from `since` on.
     #[inline]
-    pub fn flight_at(&self, time: f64, gravity: DVec2) -> Flight {
+    pub fn flight(&self, gravity: DVec2) -> Flight {
         let Body { position, velocity, .. } = self.body;
         let acceleration = if self.is_held() { DVec2::ZERO } else { gravity };
-        Flight { position, velocity, acceleration }.after(time - self.since)
+        Flight { position, velocity, acceleration }
+    }
+
+    #[inline]
+    pub fn flight_at(&self, time: f64, gravity: DVec2) -> Flight {
+        self.flight(gravity).after(time - self.since)
     }
 
     #[inline]

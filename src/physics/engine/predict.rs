@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::{Engine, Party, Referee, gather::CONTACT};
-use crate::physics::flight::speed_noise;
+use crate::physics::{flight::speed_noise, search::Circle};
 
 #[derive(Clone, Copy)]
 pub(super) struct Event {
@@ -97,34 +97,27 @@ impl Engine {
 
     /// Predicts for every body at the start of a step.
     pub(super) fn predict_all(&mut self) {
-        let span = self.step.horizon - self.step.now;
-        let mut near = std::mem::take(&mut self.near_bodies);
-        for slot in 0..self.movers.len() as u32 {
-            let mover = self.mover(slot);
-            if !mover.present {
-                continue;
-            }
-            if !self.leashes.holds(slot, self.flight(slot), mover.body.radius, span) {
-                near.clear();
-                self.tie_leash(slot, &mut near);
-            }
-            self.predict_walls(slot);
+        let (span, gravity) = (self.step.horizon - self.step.now, self.laws.gravity);
+        let mut busy = std::mem::take(&mut self.busy);
+        busy.resize(self.movers.len(), 0);
+        let mut count = 0;
+        for (slot, mover) in (0..).zip(&self.movers) {
+            let sweep = mover.flight(gravity).sweep(mover.body.radius, span);
+            self.leashes.mark(slot, sweep);
+            let idle =
+                self.leashes.holds(slot, sweep, mover.body.radius) & !self.walls.may_reach(sweep);
+            busy[count] = slot;
+            count += usize::from(mover.present & !idle);
         }
+        let mut near = std::mem::take(&mut self.near_bodies);
+        for &slot in &busy[..count] {
+            let range = self.range(slot).unwrap_or_else(|| self.tie_leash(slot, &mut near));
+            self.predict_walls(slot, range);
+        }
+        self.busy = busy;
 
-        // A cheap bound leaves the few pairs that are worth solving for.
         near.clear();
-        let fall = if self.sustained.is_empty() { 0.0 } else { self.laws.gravity.length() };
-        let stray = 0.5 * fall * span * span;
-        let movers = &self.movers;
-        self.leashes.for_each_pair(|first, second| {
-            let (a, b) = (&movers[first as usize].body, &movers[second as usize].body);
-            let offset = b.position - a.position;
-            let closing = offset.dot(a.velocity - b.velocity).max(0.0);
-            let reach = (a.radius + b.radius) * (1.0 + 1e3 * CONTACT) + stray;
-            if offset.length_squared() - reach * reach <= 2.0 * closing * span {
-                near.extend([first, second]);
-            }
-        });
+        near.extend_from_slice(self.leashes.close_pairs().as_flattened());
         for &[a, b] in near.as_chunks().0 {
             self.predict_pair(a, b);
             let hungry = self.body(a).hungry && self.body(b).hungry;
@@ -138,19 +131,10 @@ impl Engine {
 
     /// Predicts for one body. `known` is its neighbours, if they were just looked up.
     pub(super) fn predict_for(&mut self, slot: u32, known: Option<&[u32]>) {
-        let span = self.step.horizon - self.step.now;
         let mut near = std::mem::take(&mut self.near_bodies);
-        let near_now = match known {
-            Some(known)
-                if self.leashes.holds(slot, self.flight(slot), self.body(slot).radius, span) =>
-            {
-                known
-            }
-            _ => {
-                near.clear();
-                self.tie_leash(slot, &mut near);
-                &near
-            }
+        let (range, near_now) = match self.range(slot).zip(known) {
+            Some(held) => held,
+            None => (self.tie_leash(slot, &mut near), &near[..]),
         };
         for &other in near_now {
             if other != slot && self.mover(other).present {
@@ -158,15 +142,25 @@ impl Engine {
             }
         }
         self.near_bodies = near;
-        self.predict_walls(slot);
+        self.predict_walls(slot, range);
     }
 
-    fn tie_leash(&mut self, slot: u32, near: &mut Vec<u32>) {
+    /// A circle round where a body goes in the rest of this step, if its leash holds that long.
+    #[inline]
+    fn range(&self, slot: u32) -> Option<Circle> {
+        let radius = self.body(slot).radius;
+        let sweep = self.flight(slot).sweep(radius, self.step.horizon - self.step.now);
+        self.leashes.holds(slot, sweep, radius).then_some(sweep)
+    }
+
+    /// Returns the new leash, and replaces `near` with the new neighbours.
+    fn tie_leash(&mut self, slot: u32, near: &mut Vec<u32>) -> Circle {
+        near.clear();
         let holds = self.leashes.tie(slot, self.flight(slot), self.body(slot).radius, near);
-        let expiry = (self.step.now + holds).max(self.step.now.next_up());
-        if expiry < self.step.horizon {
-            self.schedule(expiry, slot, Kind::Leash);
+        if self.step.now + holds < self.step.horizon {
+            self.schedule((self.step.now + holds).max(self.step.now.next_up()), slot, Kind::Leash);
         }
+        self.leashes.circle(slot)
     }
 
     #[inline]
@@ -184,15 +178,17 @@ impl Engine {
     }
 
     #[inline]
-    fn predict_walls(&mut self, slot: u32) {
-        let leash = self.leashes.circle(slot);
-        if !self.walls.may_reach(leash) {
-            return;
+    fn predict_walls(&mut self, slot: u32, range: Circle) {
+        if self.walls.may_reach(range) {
+            self.predict_near_walls(slot, range);
         }
+    }
+
+    fn predict_near_walls(&mut self, slot: u32, range: Circle) {
         let mut near = std::mem::take(&mut self.near_walls);
-        self.walls.near(leash, &mut near);
+        self.walls.near(range, &mut near);
         let mover = *self.mover(slot);
-        let flight = mover.flight_at(mover.since, self.laws.gravity);
+        let flight = mover.flight(self.laws.gravity);
         for &wall in &near {
             let span = self.step.horizon - mover.since;
             if let Some(wait) = self.walls.meeting(wall, flight, mover.body.radius, span) {

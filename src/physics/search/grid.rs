@@ -1,185 +1,119 @@
 //! A spatial hash for circles of any mix of sizes.
 
-use bevy::math::{DVec2, I64Vec2};
+use super::{Circle, level::Level};
 
-use super::Circle;
+/// A level takes circles within these factors of its first one's radius.
+const SIZES: std::ops::RangeInclusive<f64> = 0.4..=1.4;
+/// When a level must be laid out again for a larger circle, it makes this much room.
+const HEADROOM: f64 = 1.12;
 
-/// A level takes circles from this many times smaller than its first one...
-const SMALLEST: f64 = 1.0 / 2.5;
-/// ...to this many times larger.
-const LARGEST: f64 = 1.7;
-/// The side of a square in radii. At 4, a search for an equal circle reads 2×2 squares.
-const SQUARE: f64 = 4.0;
-/// Enough that no two squares of a 3×3 block share a bucket.
-const FEWEST_BUCKETS: usize = 64;
-const ENTRIES_PER_BUCKET: usize = 3;
-
-/// Finds the circles that overlap a given one, in time that depends on neither the size of the
-/// arena nor how the circles are spread in it.
+/// Finds the circles near a given one, in time that depends on neither the size of the arena nor
+/// how the circles are spread in it. Keys should be small, since they index a list.
 #[derive(Default)]
 pub struct Grid {
-    levels: Vec<Level>,
+    /// Each with the radius of its first circle.
+    levels: Vec<(f64, Level)>,
+    entries: Vec<Entry>,
 }
 
-/// The circles of about one size, each filed under the square that holds its centre.
-struct Level {
-    typical_radius: f64,
-    largest_radius: f64,
-    squares_per_length: f64,
-    /// Buckets between one row of squares and the next. The golden ratio keeps rows apart.
-    row_stride: i64,
-    count: usize,
-    buckets: Vec<Vec<Entry>>,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Entry {
-    centre: DVec2,
-    radius: f32,
-    key: u32,
+    /// A radius of zero marks a key that is not in use.
+    circle: Circle,
+    level: u32,
+    place: u32,
 }
 
 impl Grid {
-    /// Files `circle` under `key`.
+    /// The circle under `key`, or one of no size.
+    #[inline]
+    pub fn circle(&self, key: u32) -> Circle {
+        self.entries.get(key as usize).map_or_else(Circle::default, |entry| entry.circle)
+    }
+
+    /// Files `circle` under a key that is not in use.
+    #[inline]
     pub fn insert(&mut self, key: u32, circle: Circle) {
-        let index = self.level_for(circle.radius).unwrap_or_else(|| {
-            self.levels.push(Level::new(circle.radius));
+        let takes = |&(first, _): &(f64, Level)| {
+            (first * SIZES.start()..=first * SIZES.end()).contains(&circle.radius)
+        };
+        let index = self.levels.iter().position(takes).unwrap_or_else(|| {
+            self.levels.push((circle.radius, Level::fitted(circle.radius, &[circle])));
             self.levels.len() - 1
         });
-        let level = &mut self.levels[index];
-        if level.count >= level.buckets.len() * ENTRIES_PER_BUCKET {
-            level.resize(level.buckets.len() * 2);
+        let level = &self.levels[index].1;
+        if circle.radius > level.largest_radius() {
+            self.lay_out(index, circle.radius * HEADROOM);
+        } else if level.is_cramped() {
+            self.lay_out(index, level.largest_radius());
         }
-        let radius = (circle.radius as f32).next_up();
-        level.largest_radius = level.largest_radius.max(radius.into());
-        level.count += 1;
-        level.bucket_mut(circle.centre).push(Entry { centre: circle.centre, radius, key });
+        if key as usize >= self.entries.len() {
+            self.entries.resize(key as usize + 1, Entry::default());
+        }
+        let place = self.levels[index].1.insert(key, circle);
+        self.entries[key as usize] = Entry { circle, level: index as u32, place };
     }
 
-    /// Takes out what [`Self::insert`] filed with the same arguments.
-    pub fn remove(&mut self, key: u32, circle: Circle) {
-        let index = self.level_for(circle.radius).expect("inserting made a level");
-        let level = &mut self.levels[index];
-        let bucket = level.bucket_mut(circle.centre);
-        let place = bucket.iter().position(|entry| entry.key == key);
-        bucket.swap_remove(place.expect("the circle was inserted"));
-        level.count -= 1;
+    #[cold]
+    fn lay_out(&mut self, index: usize, largest_radius: f64) {
+        let level = &mut self.levels[index].1;
+        let keys: Vec<_> = level.keys().map(|key| key as usize).collect();
+        let circles: Vec<_> = keys.iter().map(|&key| self.entries[key].circle).collect();
+        *level = Level::fitted(largest_radius, &circles);
+        for (key, circle) in keys.into_iter().zip(circles) {
+            self.entries[key].place = level.insert(key as u32, circle);
+        }
     }
 
-    /// Levels are only ever added at the end, so a radius keeps to its level.
-    fn level_for(&self, radius: f64) -> Option<usize> {
-        self.levels.iter().position(|level| {
-            (level.typical_radius * SMALLEST..=level.typical_radius * LARGEST).contains(&radius)
-        })
+    /// Takes out the circle under `key`, if there is one.
+    #[inline]
+    pub fn remove(&mut self, key: u32) {
+        let Entry { circle, level, place } =
+            self.entries.get_mut(key as usize).map(std::mem::take).unwrap_or_default();
+        if circle.radius > 0.0 {
+            self.levels[level as usize].1.remove(place);
+        }
     }
 
-    /// Appends the key of every circle that overlaps `circle`, once each, in no set order.
+    /// Appends the key of every circle that overlaps `circle`, and perhaps of some that nearly do:
+    /// once each, in no set order.
+    #[inline]
     pub fn overlapping(&self, circle: Circle, found: &mut Vec<u32>) {
-        for level in self.levels.iter().filter(|level| level.count > 0) {
-            let reach = circle.radius + level.largest_radius;
-            let low = level.square(circle.centre - reach);
-            let high = level.square(circle.centre + reach);
-            let span = high - low + 1;
-            if span.max_element() <= 3 {
-                for y in low.y..high.y + 1 {
-                    for x in low.x..high.x + 1 {
-                        sift(&level.buckets[level.bucket(x, y)], circle, found);
-                    }
-                }
-            } else if span.x.saturating_mul(span.y) >= level.buckets.len() as i64 {
-                level.buckets.iter().for_each(|bucket| sift(bucket, circle, found));
-            } else {
-                let mut buckets: Vec<_> = (low.y..=high.y)
-                    .flat_map(|y| (low.x..=high.x).map(move |x| level.bucket(x, y)))
-                    .collect();
-                buckets.sort_unstable();
-                buckets.dedup();
-                buckets.iter().for_each(|&bucket| sift(&level.buckets[bucket], circle, found));
-            }
-        }
-    }
-}
-
-/// Writes every key and keeps only those that overlap: a branch here would be unpredictable.
-#[inline]
-fn sift(bucket: &[Entry], circle: Circle, found: &mut Vec<u32>) {
-    let mut kept = found.len();
-    found.extend(bucket.iter().map(|entry| entry.key));
-    for entry in bucket {
-        let reach = circle.radius + f64::from(entry.radius);
-        found[kept] = entry.key;
-        kept += usize::from(entry.centre.distance_squared(circle.centre) <= reach * reach);
-    }
-    found.truncate(kept);
-}
-
-impl Level {
-    fn new(radius: f64) -> Self {
-        let mut level = Self {
-            typical_radius: radius,
-            largest_radius: 0.0,
-            squares_per_length: 1.0 / (SQUARE * radius),
-            row_stride: 0,
-            count: 0,
-            buckets: Vec::new(),
-        };
-        level.resize(FEWEST_BUCKETS);
-        level
-    }
-
-    fn resize(&mut self, buckets: usize) {
-        self.row_stride = (buckets as f64 / std::f64::consts::GOLDEN_RATIO) as i64;
-        let old = std::mem::replace(&mut self.buckets, vec![Vec::new(); buckets]);
-        for entry in old.into_iter().flatten() {
-            self.bucket_mut(entry.centre).push(entry);
-        }
-    }
-
-    #[inline]
-    fn square(&self, point: DVec2) -> I64Vec2 {
-        // The offset makes every coordinate positive, so that the cast rounds down.
-        (point * self.squares_per_length + 4e9).as_i64vec2()
-    }
-
-    #[inline]
-    fn bucket(&self, x: i64, y: i64) -> usize {
-        x.wrapping_add(y.wrapping_mul(self.row_stride)) as usize & (self.buckets.len() - 1)
-    }
-
-    fn bucket_mut(&mut self, point: DVec2) -> &mut Vec<Entry> {
-        let square = self.square(point);
-        let bucket = self.bucket(square.x, square.y);
-        &mut self.buckets[bucket]
+        self.levels.iter().for_each(|(_, level)| level.overlapping(circle, found));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use bevy::math::DVec2;
     use rand::{RngExt, SeedableRng};
     use rand_pcg::Pcg32;
 
     use super::*;
 
     #[test]
-    fn a_search_finds_what_checking_every_circle_finds() {
+    fn a_search_finds_what_checking_every_circle_finds_and_little_else() {
         let mut rng = Pcg32::seed_from_u64(2);
-        let circles: Vec<_> = (0..1500)
-            .map(|_| Circle {
-                centre: DVec2::new(rng.random_range(-90.0..90.0), rng.random_range(-9.0..9.0)),
-                radius: 10f64.powf(rng.random_range(-2.0..1.0)),
-            })
-            .collect();
-        let mut grid = Grid::default();
-        (0..).zip(&circles).for_each(|(key, &circle)| grid.insert(key, circle));
-        (0..500).zip(&circles).for_each(|(key, &circle)| grid.remove(key, circle));
+        for (middle, scale) in [(0.0, 1.0), (4.9e5, 0.1), (-3e4, 100.0)] {
+            let mut circle = || Circle {
+                centre: middle
+                    + scale * DVec2::new(rng.random_range(-90.0..90.0), rng.random_range(-9.0..9.0)),
+                radius: scale * 10f64.powf(rng.random_range(-2.0..1.0)),
+            };
+            let circles: Vec<_> = (0..1500).map(|_| circle()).collect();
+            let mut grid = Grid::default();
+            (0..).zip(&circles).for_each(|(key, &circle)| grid.insert(key, circle));
+            (0..500).for_each(|key| grid.remove(key));
 
-        for &circle in &circles {
-            let mut found = Vec::new();
-            grid.overlapping(circle, &mut found);
-            found.sort_unstable();
-            let expected: Vec<_> =
-                (500..1500).filter(|&key| circles[key as usize].gap(circle) <= 0.0).collect();
-            assert_eq!(found, expected);
+            for &circle in &circles {
+                let mut found = Vec::new();
+                grid.overlapping(circle, &mut found);
+                found.sort_unstable();
+                let gap = |key: &u32| circles[*key as usize].gap(circle);
+                assert!(found.iter().all(|key| gap(key) < 0.5 * scale));
+                found.retain(|key| gap(key) <= 0.0);
+                assert_eq!(found, Vec::from_iter((500..1500).filter(|key| gap(key) <= 0.0)));
+            }
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod grid;
 mod leashes;
+mod level;
 
 use bevy::math::DVec2;
 pub use grid::Grid;

@@ -11,17 +11,19 @@ use crate::physics::law::{Contact, Group, Part, WALLS};
 
 /// An island of this many bodies is a pile.
 const PILE: usize = 8;
-/// The most relaxation sweeps in half a substep.
-const SWEEPS: usize = 40;
+/// The most relaxation sweeps in half a substep...
+const SWEEPS: usize = 24;
+/// ...and the most for an island whose worst overlap has reached [`GIVE`].
+const STRAINED_SWEEPS: usize = 160;
 /// An island with at most this many contacts is solved directly if relaxation falls short.
 const DIRECT: usize = 24;
 /// The share of an overlap that one substep pushes out.
 const RECOVERY: f64 = 0.1;
 /// The overlap left alone in a pile, as a share of the radius.
 const PILE_OVERLAP: f64 = 5e-4;
-/// Speeds in units of √(gravity·radius) below which a pile is still...
-const PILE_STILL: f64 = 3e-3;
-/// ...and a smaller island, whose slow slide must not be taken for rest.
+/// Speeds in units of √(gravity·radius) below which a pile, or a piece come loose from one, is still...
+const PILE_STILL: f64 = 1e-2;
+/// ...and any other island, whose slow slide must not be taken for rest.
 const STILL: f64 = 1e-8;
 /// Seconds that an island is still before it sleeps.
 const SLEEP_AFTER: f64 = 0.5;
@@ -78,7 +80,10 @@ impl Engine {
                 contact.least_speed = (recovery - gap.max(0.0)) / substep;
             }
             let guesses = part.contacts.iter().map(|&index| listed[index].load * substep / 2.0);
-            solve(&mut part.group, &kicks, guesses);
+            let strain = part.contacts.iter().map(|&index| -islands.gaps[index].0 / islands.gaps[index].1);
+            let strain = (strain.fold(0.0, f64::max) / GIVE).min(1.0);
+            let sweeps = SWEEPS + (strain * strain * (STRAINED_SWEEPS - SWEEPS) as f64) as usize;
+            solve(&mut part.group, &kicks, guesses, sweeps);
 
             for (contact, &index) in part.group.contacts.iter().zip(&part.contacts) {
                 listed[index].opening_impulse = contact.impulse;
@@ -124,9 +129,12 @@ impl Engine {
                 }
             }
             let guesses = part.contacts.iter().map(|&index| listed[index].load * substep / 2.0);
-            solve(&mut part.group, &kicks, guesses);
+            solve(&mut part.group, &kicks, guesses, SWEEPS);
 
-            let limit = if part.members.len() >= PILE { PILE_STILL } else { STILL };
+            let piled = part.members.len() >= PILE;
+            part.contacts.iter().for_each(|&index| listed[index].from_pile |= piled);
+            let from_pile = part.contacts.iter().any(|&index| listed[index].from_pile);
+            let limit = if from_pile { PILE_STILL } else { STILL };
             let still = islands.slots_of(&part).zip(part.group.bodies()).all(|(slot, member)| {
                 let radius = self.movers[slot].body.radius;
                 member.velocity.length_squared() <= limit * limit * gravity.length() * radius
@@ -229,13 +237,13 @@ impl Engine {
 }
 
 /// Kicks an island's bodies and projects, starting from a guess at each contact's push.
-fn solve(island: &mut Group, kicks: &[DVec2], guesses: impl Iterator<Item = f64>) {
+fn solve(island: &mut Group, kicks: &[DVec2], guesses: impl Iterator<Item = f64>, sweeps: usize) {
     for (member, &kick) in island.members[WALLS + 1..].iter_mut().zip(kicks) {
         member.velocity += kick;
     }
     let unsolved = (2..=DIRECT).contains(&island.contacts.len()).then(|| island.clone());
     guesses.enumerate().for_each(|(contact, guess)| island.push(contact, guess));
-    if let (false, Some(unsolved)) = (island.relax(SWEEPS), unsolved) {
+    if let (false, Some(unsolved)) = (island.relax(sweeps), unsolved) {
         // Relaxation stalls on heavy bodies lying on light ones. The direct method does not, but
         // asking it to push out of a wedge could take any speed, so recovery is left out.
         *island = unsolved;

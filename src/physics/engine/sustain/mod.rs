@@ -33,6 +33,8 @@ pub struct Bond {
     pub idle: u8,
     /// Seconds for which its island has been still.
     pub calm: f64,
+    /// Whether it has ever been part of a pile.
+    pub from_pile: bool,
     /// Its impulse in the first half of this substep.
     opening_impulse: f64,
     slot: u32,
@@ -173,7 +175,7 @@ impl Engine {
 
         let fresh = !self.sustained.bonds.contains_key(&key);
         if fresh {
-            let bond = Bond { load: 0.0, idle: 0, calm: 0.0, opening_impulse: 0.0, slot, party };
+            let bond = Bond { load: 0.0, idle: 0, calm: 0.0, from_pile: false, opening_impulse: 0.0, slot, party };
             self.sustained.bonds.insert(key, bond);
             if self.reports_everything {
                 self.reports.push(Report::Rest(now, [self.body(slot).id, self.id(party)]));
