@@ -46,11 +46,11 @@ pub fn render(run: &Run, size: UVec2, output: &PathBuf) -> Result<(), Failure> {
         )));
     }
     let scene = run.load(Some(output))?;
+    let mut app = app();
     // Made first, so that a bad path fails before a long run, and renamed last, so that a failed
     // run leaves an earlier picture whole.
     let mut draft = draft_beside(output).map_err(|error| Failure::write(output, error))?;
 
-    let mut app = app();
     scene.spawn(app.world_mut());
     let picture = shoot(&mut app, run.ticks, size)?;
     let pixels =

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{TICK, search::Circle};
+use super::TICK;
 
 /// Depth, as a share of the contact distance, under which a pass is a miss and not a graze.
 /// Without it, round-off would turn an exact tangent into a hit.
@@ -10,9 +10,6 @@ const GRAZE: f64 = 1e-14;
 
 /// Creep per tick, as a share of the contact distance, that does not count as approaching.
 const CREEP: f64 = 1e-12;
-
-/// A sweep is this much larger than it need be, which covers the tolerance of contact.
-const SWEEP_MARGIN: f64 = 1.0 + 1e-5;
 
 /// Motion under constant acceleration, starting now.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,13 +44,13 @@ impl Flight {
         }
     }
 
-    /// A circle round everywhere that a disc of this `radius` goes in the next `span` seconds.
-    #[inline]
-    pub fn sweep(self, radius: f64, span: f64) -> Circle {
+    /// The centre and radius of a circle round the next `span` seconds of it.
+    #[inline(always)]
+    pub fn sweep(self, span: f64) -> (DVec2, f64) {
         let half_chord = (self.velocity + self.acceleration * (0.5 * span)) * (0.5 * span);
         // A parabola strays from its chord by at most a·t²/8.
         let sag = self.acceleration.abs().element_sum() * (span * span / 8.0);
-        Circle { centre: self.position + half_chord, radius: (radius + half_chord.length() + sag) * SWEEP_MARGIN }
+        (self.position + half_chord, half_chord.length() + sag)
     }
 
     /// This flight as seen from `other`.

@@ -17,8 +17,10 @@ use super::{
 /// Equal for two worlds only if they match bit for bit, whatever the order of their entities.
 pub fn digest(world: &World) -> String {
     let physics = world.resource::<Physics>();
-    let bonds: Vec<_> =
-        physics.bonds().map(|(ids, bond)| (ids, bond.load, bond.idle, bond.calm, bond.from_pile)).collect();
+    let bonds: Vec<_> = physics
+        .bonds()
+        .map(|(ids, bond)| (ids, bond.load, bond.idle, bond.calm, bond.from_pile))
+        .collect();
     let resources = (
         (world.resource::<Clock>().ticks, world.resource::<Directory>().issued(), physics.impacts),
         (world.resource::<Seed>(), world.resource::<Arena>(), world.resource::<Life>()),

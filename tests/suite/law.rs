@@ -121,7 +121,8 @@ fn the_projection_is_the_nearest_state_with_nothing_approaching() {
                 assert!(
                     approach < tolerance
                         && contact.impulse >= 0.0
-                        && (contact.impulse * approach).abs() < 100.0 * tolerance
+                        && (contact.impulse * approach).abs() < 100.0 * tolerance,
+                    "{contact:?} approaches at {approach}"
                 );
             }
         });

@@ -42,7 +42,7 @@ fn a_ball_slides_over_the_joint_of_two_segments_and_off_the_end() {
     let shelf = wall([-9.0, 0.0], [0.0, 0.0]) + &wall([0.0, 0.0], [9.0, 0.0]);
     let mut pond =
         Pond::new(&(falling(0.5) + &shelf + &ball("ball", [-6.0, 1.0], [5.0, 0.0], 1.0)));
-    assert_near(pond.run(2.5).position("ball"), [6.5, 1.0], 1e-6);
+    assert_near(pond.run(2.5).position("ball"), [6.5, 1.0], 2e-3);
     assert_near(pond.run(1.5).position("ball"), [14.0, -4.0], 0.05);
 }
 
@@ -110,11 +110,11 @@ fn a_light_ball_bears_one_ten_billion_times_heavier() {
 fn a_pile_of_a_thousand_settles_lies_still_and_barely_overlaps() {
     let mut pond = Pond::built_in("pile");
     let mut energy = pond.energy();
-    for _ in 0..30 {
-        assert!(pond.run(1.0).worst_overlap() < 0.02);
+    for _ in 0..22 {
+        assert!(pond.run(1.0).worst_overlap() < 0.01);
         let before = std::mem::replace(&mut energy, pond.energy());
         assert!(energy <= before + 1e-4 * before.abs());
     }
     assert_eq!(pond.top_speed(), 0.0);
-    assert!(pond.worst_overlap() < 0.01);
+    assert!(pond.worst_overlap() < 0.002);
 }

@@ -141,7 +141,7 @@ fn the_inspector_edits_a_ball_and_neither_clicks_nor_typing_reach_the_world() {
     desktop.input("mousemove 800 46 click 1 sleep 0.5 key h i space");
     desktop.wait("the longer name", |desktop| desktop.brighter(150, panel) > name + 15);
     assert_eq!(desktop.brighter(110, above), 0);
-    desktop.input("mousemove 720 163 click 1 sleep 0.5 key ctrl+a 6 Return");
+    desktop.input("mousemove 820 168 click 1 sleep 0.5 key ctrl+a 6 Return");
     desktop.wait("the ball in its new place", |desktop| desktop.brighter(110, above) > 1000);
 
     let start = Instant::now();

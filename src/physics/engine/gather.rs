@@ -1,17 +1,19 @@
 //! Finds the group at an instant of contact: everything joined by touch to the pair that met.
 
-use std::ops::Range;
-
 use bevy::math::DVec2;
 
 use super::{Engine, Party};
 use crate::physics::{
     flight::{Flight, speed_noise},
     law::{Contact, Group, WALLS},
+    search::Circle,
 };
 
 /// Things touch when their gap is within this share of their radii.
 pub(super) const CONTACT: f64 = 1e-9;
+
+/// Neighbours are looked for within this many radii, which covers every tolerance of contact.
+const AROUND: f64 = 1.02;
 
 /// How two things lie and move at one instant.
 #[derive(Clone, Copy)]
@@ -69,24 +71,17 @@ pub(super) struct Gathering {
     pub links: Vec<(u32, Party)>,
     /// How many of the bodies count against [`Spread::costly_bodies`].
     pub costly_bodies: usize,
-    neighbours: Vec<u32>,
-    ranges: Vec<Range<usize>>,
-    touching: Vec<(u64, Party, Separation)>,
-}
-
-impl Gathering {
-    /// The bodies near the one at `place` in `slots`.
-    pub fn neighbours(&self, place: usize) -> &[u32] {
-        &self.neighbours[self.ranges[place].clone()]
-    }
+    /// What one body touches: its id, itself, and the normal and noise of the contact.
+    touching: Vec<(u64, Party, DVec2, f64)>,
 }
 
 impl Engine {
+    #[inline(always)]
     pub(super) fn separation(&self, slot: u32, party: Party) -> Separation {
         self.separation_at(slot, party, self.step.now)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn separation_at(&self, slot: u32, party: Party, time: f64) -> Separation {
         let flight = |slot| self.mover(slot).flight_at(time, self.laws.gravity);
         let (body, radius) = (flight(slot), self.body(slot).radius);
@@ -111,8 +106,6 @@ impl Engine {
         into.group.clear();
         into.slots.clear();
         into.links.clear();
-        into.neighbours.clear();
-        into.ranges.clear();
         into.costly_bodies = 0;
         let (first, met) = match party {
             Party::Body(other) if self.id(party) < self.body(slot).id => (other, Party::Body(slot)),
@@ -127,7 +120,7 @@ impl Engine {
             place += 1;
             self.find_touching(slot, (slot == first).then_some(met), spread.tolerance, into);
             for index in 0..into.touching.len() {
-                let (_, party, separation) = into.touching[index];
+                let (_, party, normal, noise) = into.touching[index];
                 let other = match party.slot() {
                     None => WALLS,
                     Some(other) if self.mover(other).seat != 0 => self.mover(other).seat as usize,
@@ -138,12 +131,7 @@ impl Engine {
                     }
                     Some(other) => self.seat(other, into),
                 };
-                into.group.contacts.push(Contact::new(
-                    other,
-                    place,
-                    separation.normal,
-                    separation.noise(),
-                ));
+                into.group.contacts.push(Contact::new(other, place, normal, noise));
                 into.links.push((slot, party));
             }
         }
@@ -173,26 +161,31 @@ impl Engine {
         tolerance: f64,
         into: &mut Gathering,
     ) {
-        let leash = self.leashes.circle(slot);
-        let start = into.neighbours.len();
-        self.leashes.overlapping(leash, &mut into.neighbours);
-        into.ranges.push(start..into.neighbours.len());
-        self.walls.near(leash, &mut self.near_walls);
+        let (own, centre) = (self.mover(slot), self.flight(slot).position);
+        let (seated, around) = (1..=own.seat, Circle { centre, radius: AROUND * own.body.radius });
+        self.near_bodies.clear();
+        self.leashes.overlapping(around, &mut self.near_bodies);
+        self.walls.near(around, &mut self.near_walls);
 
-        let (own, position) = (self.mover(slot), self.flight(slot).position);
-        let bodies = into.neighbours[start..].iter().copied().filter(|&other| {
-            let reach = 1.02 * (own.body.radius + self.body(other).radius);
-            self.flight(other).position.distance_squared(position) < reach * reach
-                && !(1..=own.seat).contains(&self.mover(other).seat)
-        });
-        let walls = self.near_walls.iter().copied().map(Party::Wall);
         into.touching.clear();
-        for party in bodies.map(Party::Body).chain(walls) {
+        let mut consider = |party: Party| {
             let separation = self.separation(slot, party);
             if Some(party) == met || separation.touches(tolerance) || self.is_bonded(slot, party) {
-                into.touching.push((self.id(party), party, separation));
+                into.touching.push((self.id(party), party, separation.normal, separation.noise()));
+            }
+        };
+        for &other in &self.near_bodies {
+            let party = Party::Body(other);
+            if Some(party) != met && !seated.contains(&self.mover(other).seat) {
+                consider(party);
             }
         }
+        self.near_walls
+            .iter()
+            .map(|&wall| Party::Wall(wall))
+            .filter(|&wall| Some(wall) != met)
+            .for_each(&mut consider);
+        met.into_iter().for_each(consider);
         into.touching.sort_unstable_by_key(|&(id, ..)| id);
     }
 }

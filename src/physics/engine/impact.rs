@@ -9,7 +9,7 @@ use super::{
 use crate::physics::law::{Group, Method, Outcome};
 
 /// A hit on a pile is resolved among at most this many of its nearest bodies.
-const PILE_GROUP: usize = 64;
+const PILE_GROUP: usize = 32;
 /// Rounds of reflection for each contact of such a group.
 const PILE_ROUNDS: usize = 2;
 /// A body hit this often with no time between is jammed.
@@ -22,14 +22,13 @@ const JAM_CONTACT: f64 = 0.01;
 impl Engine {
     /// Two hungry bodies start a tick in contact. Returns the work done.
     pub(super) fn touch(&mut self, slot: u32, other: u32, referee: Referee) -> usize {
-        let mut gathering = std::mem::take(&mut self.gathering);
+        let mut gathering = self.gathering.take().unwrap_or_default();
         let spread = Spread { costly_bodies: 0, tolerance: CONTACT };
         self.gather(slot, Party::Body(other), spread, &mut gathering);
         if self.serve_meals(&gathering, referee) {
             self.redirect(&gathering);
         }
-        self.gathering = gathering;
-        self.gathering.links.len()
+        self.gathering.insert(gathering).links.len()
     }
 
     /// A body reaches another, or a wall. Returns the work done.
@@ -49,19 +48,17 @@ impl Engine {
         };
         let tolerance = if worn_out { JAM_CONTACT } else { CONTACT };
 
-        let mut gathering = std::mem::take(&mut self.gathering);
+        let mut gathering = self.gathering.take().unwrap_or_default();
         self.gather(slot, party, Spread { costly_bodies, tolerance }, &mut gathering);
         let mut work = gathering.links.len().pow(2);
         if self.serve_meals(&gathering, referee) {
             self.redirect(&gathering);
         } else if rests {
             self.come_to_rest(slot, party);
-            let pair = [Some(slot), party.slot()];
-            let places =
-                gathering.slots.iter().enumerate().filter(|(_, slot)| pair.contains(&Some(**slot)));
-            for (place, &slot) in places {
-                self.predict_for(slot, Some(gathering.neighbours(place)));
-            }
+            [Some(slot), party.slot()]
+                .into_iter()
+                .flatten()
+                .for_each(|slot| self.predict_for(slot));
             work = 1;
         } else {
             self.strike(&mut gathering, jammed, streak);
@@ -70,7 +67,7 @@ impl Engine {
             }
             self.redirect(&gathering);
         }
-        self.gathering = gathering;
+        self.gathering = Some(gathering);
         work
     }
 
@@ -133,16 +130,20 @@ impl Engine {
         for &slot in &gathering.slots {
             let mover = &mut self.movers[slot as usize];
             mover.version = mover.version.wrapping_add(1);
+            self.leashes.remove(slot);
         }
-        for (place, &slot) in gathering.slots.iter().enumerate() {
+        for &slot in &gathering.slots {
             if self.mover(slot).present {
-                self.predict_for(slot, Some(gathering.neighbours(place)));
+                self.predict_for(slot);
             }
         }
     }
 
     /// Takes out the bodies that the referee says are eaten. Returns whether there were any.
     fn serve_meals(&mut self, gathering: &Gathering, referee: Referee) -> bool {
+        if gathering.slots.iter().filter(|&&slot| self.body(slot).hungry).count() < 2 {
+            return false;
+        }
         let contacts = gathering.links.iter().zip(&gathering.group.contacts);
         let touches: Vec<_> = contacts
             .filter_map(|(&(slot, party), contact)| {
@@ -156,7 +157,7 @@ impl Engine {
                 })
             })
             .collect();
-        let meals = if touches.is_empty() { Vec::new() } else { referee(&touches) };
+        let meals = referee(&touches);
         if meals.is_empty() {
             return false;
         }

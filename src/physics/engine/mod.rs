@@ -27,7 +27,7 @@ use super::{
     TICK,
     flight::Flight,
     law::Method,
-    search::{Circle, Leashes},
+    search::{Circle, Grid, Leash},
     walls::Walls,
 };
 
@@ -62,15 +62,18 @@ pub struct Engine {
     vacant: Vec<u32>,
     /// How many bodies were put this tick, and the mark that they carry.
     roll_call: (usize, bool),
-    leashes: Leashes,
+    /// Each body's leash, by slot.
+    leashes: Grid,
     sustained: Sustained,
     step: Step,
     events: BinaryHeap<Event>,
-    gathering: Gathering,
+    /// Kept for its buffers, and lent out for each impact.
+    gathering: Option<Box<Gathering>>,
     /// Nothing moved in the last tick and nothing has changed since, so this one can be skipped.
     dormant: bool,
-    /// The bodies that need a new leash or may meet a wall in this step.
-    busy: Vec<u32>,
+    /// The bodies that start a step near a wall or on a short leash, and those near each other.
+    busy: Vec<(u32, Leash)>,
+    pairs: Vec<[u32; 2]>,
     near_bodies: Vec<u32>,
     near_walls: Vec<u32>,
 }
@@ -126,7 +129,6 @@ impl Engine {
         self.dormant = false;
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.movers.push(Mover::default());
-            self.leashes.grow_to(self.movers.len());
             self.sustained.grow_to(self.movers.len());
             self.movers.len() as u32 - 1
         });
@@ -137,7 +139,7 @@ impl Engine {
     fn vacate(&mut self, slot: u32) {
         self.dormant = false;
         self.movers[slot as usize].leave();
-        self.leashes.untie(slot);
+        self.leashes.remove(slot);
         self.vacant.push(slot);
     }
 
@@ -213,8 +215,7 @@ impl Engine {
     pub fn admit(&mut self, body: Body) -> u32 {
         let slot = self.put(u32::MAX, body);
         self.movers[slot as usize].since = self.step.now;
-        let flight = Flight::straight(body.position, body.velocity);
-        self.leashes.tie(slot, flight, body.radius, &mut Vec::new());
+        self.leashes.insert(slot, Circle { centre: body.position, radius: body.radius });
         slot
     }
 
@@ -226,7 +227,8 @@ impl Engine {
         self.leashes.overlapping(around, &mut bodies);
         self.walls.near(around, &mut walls);
         let to_bodies = bodies.into_iter().filter(|&slot| Some(slot) != except).map(|slot| {
-            circle.gap(Circle { centre: self.flight(slot).position, radius: self.body(slot).radius })
+            circle
+                .gap(Circle { centre: self.flight(slot).position, radius: self.body(slot).radius })
         });
         let to_walls = walls
             .into_iter()

@@ -53,6 +53,8 @@ pub(super) struct Mover {
     pub bonds: u16,
     /// Its index in the group being gathered, or zero.
     pub seat: u32,
+    /// The room to move that its leash may have, in radii.
+    pub allowance: f32,
     /// Part of a large island of sustained contacts.
     pub piled: bool,
     pub present: bool,
@@ -73,6 +75,7 @@ impl Mover {
             present: true,
             bonds: self.bonds,
             piled: self.piled,
+            allowance: self.allowance,
             ..Self::default()
         };
     }

@@ -3,10 +3,13 @@
 //! A pair's meeting time is worked out from the later of its two bodies' last changes of path,
 //! never from the moment of asking. So it has the same bits whenever the leashes bring it up.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, mem::take};
 
-use super::{Engine, Party, Referee, gather::CONTACT};
-use crate::physics::{flight::speed_noise, search::Circle};
+use super::{Engine, Party, Referee, Step, gather::CONTACT};
+use crate::physics::{
+    flight::speed_noise,
+    search::{Circle, Leash},
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Event {
@@ -21,7 +24,7 @@ pub(super) struct Event {
 
 #[derive(Clone, Copy)]
 enum Kind {
-    /// The body may be about to leave its leash.
+    /// The body has come to the end of its leash.
     Leash,
     /// It starts the tick touching this other hungry body, which is enough for a meal.
     Touch(u32),
@@ -72,7 +75,7 @@ impl Engine {
         }
         self.step.now = time;
         match kind {
-            Kind::Leash => self.predict_for(slot, None),
+            Kind::Leash => self.predict_for(slot),
             Kind::Touch(other) => return self.touch(slot, other, referee),
             Kind::Meeting(party) => return self.meet(slot, party, referee),
         }
@@ -98,27 +101,19 @@ impl Engine {
     /// Predicts for every body at the start of a step.
     pub(super) fn predict_all(&mut self) {
         let (span, gravity) = (self.step.horizon - self.step.now, self.laws.gravity);
-        let mut busy = std::mem::take(&mut self.busy);
-        busy.resize(self.movers.len(), 0);
-        let mut count = 0;
-        for (slot, mover) in (0..).zip(&self.movers) {
-            let sweep = mover.flight(gravity).sweep(mover.body.radius, span);
-            self.leashes.mark(slot, sweep);
-            let idle =
-                self.leashes.holds(slot, sweep, mover.body.radius) & !self.walls.may_reach(sweep);
-            busy[count] = slot;
-            count += usize::from(mover.present & !idle);
-        }
-        let mut near = std::mem::take(&mut self.near_bodies);
-        for &slot in &busy[..count] {
-            let range = self.range(slot).unwrap_or_else(|| self.tie_leash(slot, &mut near));
-            self.predict_walls(slot, range);
-        }
-        self.busy = busy;
+        let (mut pairs, mut busy) = (take(&mut self.pairs), take(&mut self.busy));
+        let present = (0..).zip(&self.movers).filter(|(_, mover)| mover.present);
+        let circles = present.map(|(slot, mover)| {
+            let leash = Leash::new(mover.flight(gravity), mover.body.radius, span, mover.allowance);
+            if (leash.holds < span) | self.walls.may_reach(leash.circle) {
+                busy.push((slot, leash));
+            }
+            (slot, leash.circle)
+        });
+        self.leashes.refill(circles, &mut pairs);
 
-        near.clear();
-        near.extend_from_slice(self.leashes.close_pairs().as_flattened());
-        for &[a, b] in near.as_chunks().0 {
+        busy.drain(..).for_each(|(slot, leash)| self.predict_alone(slot, leash));
+        for [a, b] in pairs.drain(..) {
             self.predict_pair(a, b);
             let hungry = self.body(a).hungry && self.body(b).hungry;
             if hungry && self.step.now == 0.0 && self.separation(a, Party::Body(b)).touches(CONTACT)
@@ -126,41 +121,37 @@ impl Engine {
                 self.schedule(0.0, a, Kind::Touch(b));
             }
         }
-        self.near_bodies = near;
+        (self.pairs, self.busy) = (pairs, busy);
     }
 
-    /// Predicts for one body. `known` is its neighbours, if they were just looked up.
-    pub(super) fn predict_for(&mut self, slot: u32, known: Option<&[u32]>) {
-        let mut near = std::mem::take(&mut self.near_bodies);
-        let (range, near_now) = match self.range(slot).zip(known) {
-            Some(held) => held,
-            None => (self.tie_leash(slot, &mut near), &near[..]),
-        };
-        for &other in near_now {
-            if other != slot && self.mover(other).present {
-                self.predict_pair(slot, other);
-            }
+    /// Predicts for one body, whose path has changed or whose leash has run out.
+    pub(super) fn predict_for(&mut self, slot: u32) {
+        let (span, mover) = (self.step.horizon - self.step.now, self.mover(slot));
+        let radius = mover.body.radius;
+        let leash = Leash::new(self.flight(slot), radius, span, mover.allowance);
+        self.near_bodies.clear();
+        self.leashes.remove(slot);
+        self.leashes.overlapping(leash.circle, &mut self.near_bodies);
+        self.leashes.insert(slot, leash.circle);
+        if leash.holds < span {
+            self.movers[slot as usize].allowance =
+                leash.next_allowance(radius, self.near_bodies.len());
         }
-        self.near_bodies = near;
-        self.predict_walls(slot, range);
+        (0..self.near_bodies.len())
+            .for_each(|place| self.predict_pair(slot, self.near_bodies[place]));
+        self.predict_alone(slot, leash);
     }
 
-    /// A circle round where a body goes in the rest of this step, if its leash holds that long.
+    /// Predicts what involves no other body: the walls, and the end of the leash.
     #[inline]
-    fn range(&self, slot: u32) -> Option<Circle> {
-        let radius = self.body(slot).radius;
-        let sweep = self.flight(slot).sweep(radius, self.step.horizon - self.step.now);
-        self.leashes.holds(slot, sweep, radius).then_some(sweep)
-    }
-
-    /// Returns the new leash, and replaces `near` with the new neighbours.
-    fn tie_leash(&mut self, slot: u32, near: &mut Vec<u32>) -> Circle {
-        near.clear();
-        let holds = self.leashes.tie(slot, self.flight(slot), self.body(slot).radius, near);
-        if self.step.now + holds < self.step.horizon {
-            self.schedule((self.step.now + holds).max(self.step.now.next_up()), slot, Kind::Leash);
+    fn predict_alone(&mut self, slot: u32, leash: Leash) {
+        let Step { now, horizon, .. } = self.step;
+        if leash.holds < horizon - now {
+            self.schedule((now + leash.holds).max(now.next_up()), slot, Kind::Leash);
         }
-        self.leashes.circle(slot)
+        if self.walls.may_reach(leash.circle) {
+            self.predict_walls(slot, leash.circle);
+        }
     }
 
     #[inline]
@@ -177,15 +168,8 @@ impl Engine {
         }
     }
 
-    #[inline]
     fn predict_walls(&mut self, slot: u32, range: Circle) {
-        if self.walls.may_reach(range) {
-            self.predict_near_walls(slot, range);
-        }
-    }
-
-    fn predict_near_walls(&mut self, slot: u32, range: Circle) {
-        let mut near = std::mem::take(&mut self.near_walls);
+        let mut near = take(&mut self.near_walls);
         self.walls.near(range, &mut near);
         let mover = *self.mover(slot);
         let flight = mover.flight(self.laws.gravity);

@@ -3,18 +3,19 @@
 //! Coordinates are whole numbers of small units, and are subtracted with wrapping. So they are as
 //! fine far from the origin as near it, and four of them still fit one vector register.
 
-use bevy::math::{DVec2, I64Vec2, Vec4};
+use bevy::math::{DVec2, IVec2, Vec4};
 use itertools::Itertools;
 
 use super::Circle;
 
 /// A square is two to this power of units wide.
 const SQUARE_BITS: u32 = 12;
-const SQUARE: f64 = (1 << SQUARE_BITS) as f64;
+const SQUARE: i32 = 1 << SQUARE_BITS;
 /// Added to each radius, in units, to cover the rounding of its centre.
-const ROUNDING: f64 = 1.5;
-/// Enough that no two squares of a 3×3 block share a bucket.
-const FEWEST_BUCKETS: usize = 32;
+const ROUNDING: f32 = 0.75;
+/// Adding this leaves a number's whole part in its lowest bits, and is far quicker than a cast.
+const TO_WHOLE: f64 = (3u64 << 51) as f64;
+const BUCKETS: std::ops::RangeInclusive<usize> = 8..=1 << (32 - SQUARE_BITS);
 /// How often the squares may be doubled for a sparse level.
 const DOUBLINGS: usize = 6;
 const LANES: usize = 4;
@@ -31,8 +32,8 @@ struct Tray {
 
 /// A circle in units.
 #[derive(Clone, Copy)]
-struct Probe {
-    centre: I64Vec2,
+pub struct Probe {
+    centre: IVec2,
     radius: f32,
 }
 
@@ -43,8 +44,8 @@ impl Tray {
     /// One bit for each lane that overlaps `probe`.
     #[inline(always)]
     fn hits(&self, probe: Probe) -> u32 {
-        let offsets = |lanes: [i32; LANES], from: i64| {
-            Vec4::from_array(lanes.map(|lane| lane.wrapping_sub(from as i32) as f32))
+        let offsets = |lanes: [i32; LANES], from: i32| {
+            Vec4::from_array(lanes.map(|lane| lane.wrapping_sub(from) as f32))
         };
         let (x, y) = (offsets(self.x, probe.centre.x), offsets(self.y, probe.centre.y));
         let reach = Vec4::from_array(self.radii) + probe.radius;
@@ -56,54 +57,75 @@ impl Tray {
     }
 }
 
-#[derive(Default)]
 pub struct Level {
-    largest_radius: f64,
+    pub largest_radius: f64,
     units_per_length: f64,
+    /// A search for a circle up to this many units in radius reads only 2×2 squares.
+    block_radius: f32,
     buckets: usize,
     /// Buckets between one row of squares and the next. The golden ratio keeps rows apart.
-    row_stride: i64,
+    row_stride: usize,
     /// The first tray of each bucket, and then the trays that full buckets have spilt into.
     trays: Vec<Tray>,
     /// For each tray, the one it spills into, or zero.
     spills: Vec<u32>,
-    count: usize,
-    insertions: usize,
+    /// Circles filed since it was last cleared, less those removed.
+    pub count: usize,
+    /// The count at which it needs more buckets.
+    pub capacity: usize,
 }
 
 impl Level {
     /// An empty level laid out for `circles`, and for others up to `largest_radius`. Its squares
     /// are as wide as they can be while most hold one circle or none.
     pub fn fitted(largest_radius: f64, circles: &[Circle]) -> Self {
-        let tightest = 2.0 * largest_radius / (1.0 - 8.0 * ROUNDING / SQUARE);
+        let tightest = 4.02 * largest_radius;
         let is_roomy = |side: &f64| {
             let squares = circles.iter().map(|circle| (circle.centre / *side).floor().as_i64vec2());
             2 * squares.unique().count() > circles.len()
         };
         let wider = std::iter::successors(Some(2.0 * tightest), |side| Some(2.0 * side));
         let side = wider.take(DOUBLINGS).take_while(is_roomy).last().unwrap_or(tightest);
-        let buckets = (circles.len() + 1).next_power_of_two().max(FEWEST_BUCKETS);
+        let units_per_length = f64::from(SQUARE) / side;
+        let wanted = (circles.len() * 3 / 4 + 1).next_power_of_two().max(*BUCKETS.start());
+        let buckets = wanted.min(*BUCKETS.end());
         Self {
             largest_radius,
-            units_per_length: SQUARE / side,
+            units_per_length,
+            block_radius: (SQUARE / 2 - 2) as f32 - (largest_radius * units_per_length) as f32,
             buckets,
-            row_stride: (buckets as f64 / std::f64::consts::GOLDEN_RATIO) as i64,
+            row_stride: (buckets as f64 / std::f64::consts::GOLDEN_RATIO) as usize,
             trays: vec![Tray::EMPTY; buckets],
             spills: vec![0; buckets],
             count: 0,
-            insertions: 0,
+            capacity: wanted * 4 / 3 + 1,
         }
     }
 
-    pub fn largest_radius(&self) -> f64 {
-        self.largest_radius
+    /// Files each of `keys`, in a level that has room, and lists the pairs of them that overlap.
+    #[inline(never)]
+    pub fn join_all(
+        &mut self,
+        keys: &[u32],
+        probes: &[Probe],
+        places: &mut [u32],
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
+        for (&key, &probe) in keys.iter().zip(probes) {
+            self.search(probe, |other| pairs.push([key, other]));
+            places[key as usize] = self.insert(key, probe);
+        }
     }
 
-    /// Whether it has outgrown its layout, or its circles have since bunched up.
-    #[inline]
-    pub fn is_cramped(&self) -> bool {
-        let spilt = self.trays.len() - self.buckets;
-        self.count >= self.buckets || (32 * spilt > self.count && self.insertions > 16 * self.count)
+    /// Empties it, keeping its layout.
+    pub fn clear(&mut self) {
+        if self.count > 0 || self.trays.len() > self.buckets {
+            self.trays.truncate(self.buckets);
+            self.trays.iter_mut().for_each(|tray| tray.radii = Tray::EMPTY.radii);
+            self.spills.truncate(self.buckets);
+            self.spills.fill(0);
+            self.count = 0;
+        }
     }
 
     /// The key of every circle.
@@ -112,11 +134,33 @@ impl Level {
         lanes.filter(|(_, radius)| !radius.is_nan()).map(|(key, _)| key)
     }
 
+    #[inline(always)]
+    pub fn probe(&self, circle: Circle) -> Probe {
+        let centre: DVec2 = circle.centre * self.units_per_length + TO_WHOLE;
+        Probe {
+            centre: IVec2::new(centre.x.to_bits() as i32, centre.y.to_bits() as i32),
+            radius: (circle.radius * self.units_per_length) as f32 * (1.0 + 1e-6) + ROUNDING,
+        }
+    }
+
     /// Returns the place by which it can be removed.
-    #[inline]
-    pub fn insert(&mut self, key: u32, circle: Circle) -> u32 {
-        let Probe { centre, radius } = self.probe(circle);
-        let mut index = self.bucket(centre >> SQUARE_BITS);
+    #[inline(always)]
+    pub fn insert(&mut self, key: u32, probe: Probe) -> u32 {
+        let mut index = self.bucket(probe.centre) & (self.buckets - 1);
+        if self.trays[index].free_lanes() == 0 {
+            index = self.spill(index);
+        }
+        let tray = &mut self.trays[index];
+        let lane = tray.free_lanes().trailing_zeros() as usize % LANES;
+        (tray.x[lane], tray.y[lane]) = probe.centre.into();
+        (tray.radii[lane], tray.keys[lane]) = (probe.radius, key);
+        self.count += 1;
+        (index * LANES + lane) as u32
+    }
+
+    /// The first tray with a free lane in the chain from `index`.
+    #[inline(never)]
+    fn spill(&mut self, mut index: usize) -> usize {
         while self.trays[index].free_lanes() == 0 {
             if self.spills[index] == 0 {
                 self.spills[index] = self.trays.len() as u32;
@@ -125,86 +169,79 @@ impl Level {
             }
             index = self.spills[index] as usize;
         }
-        let tray = &mut self.trays[index];
-        let lane = tray.free_lanes().trailing_zeros() as usize % LANES;
-        (tray.x[lane], tray.y[lane]) = (centre.x as i32, centre.y as i32);
-        (tray.radii[lane], tray.keys[lane]) = (radius, key);
-        self.count += 1;
-        self.insertions += 1;
-        (index * LANES + lane) as u32
+        index
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, place: u32) {
         self.trays[place as usize / LANES].radii[place as usize % LANES] = f32::NAN;
         self.count -= 1;
     }
 
-    #[inline]
-    pub fn overlapping(&self, circle: Circle, found: &mut Vec<u32>) {
-        if self.count == 0 {
-            return;
+    /// The usual search gathers the hits of 2×2 squares into one mask before it branches.
+    #[inline(always)]
+    pub fn search(&self, probe: Probe, mut found: impl FnMut(u32)) {
+        if probe.radius > self.block_radius {
+            return self.search_wide(probe, &mut found);
         }
-        let reach = (circle.radius + self.largest_radius) * self.units_per_length + 2.0 * ROUNDING;
-        if reach <= SQUARE {
-            self.search_block(self.probe(circle), found);
-        } else {
-            self.search_wide(self.probe(circle), reach as i64 + 1, found);
-        }
-    }
-
-    /// The usual search, of 3×3 squares. It gathers all hits into one mask before it branches.
-    #[inline]
-    fn search_block(&self, probe: Probe, found: &mut Vec<u32>) {
         let (trays, spills) = (&self.trays[..self.buckets], &self.spills[..self.buckets]);
-        let corner = (probe.centre >> SQUARE_BITS) - 1;
-        let block: [usize; 9] = std::array::from_fn(|index| {
-            self.bucket(corner + I64Vec2::new(index as i64 % 3, index as i64 / 3))
-        });
-        let (mut hits, mut spilt) = (0u64, 0);
-        for (index, &bucket) in block.iter().enumerate() {
-            hits |= u64::from(trays[bucket].hits(probe)) << (LANES * index);
-            spilt |= spills[bucket];
+        let Some(mask) = self.buckets.checked_sub(1) else { return };
+        let corner = self.bucket(probe.centre.wrapping_sub(IVec2::splat(SQUARE / 2)));
+        let bucket =
+            |place: usize| corner.wrapping_add(place % 2 + place / 2 * self.row_stride) & mask;
+        let (mut hits, mut spilt) = (0, 0);
+        for place in 0..4 {
+            hits |= trays[bucket(place)].hits(probe) << (LANES * place);
+            spilt |= spills[bucket(place)];
         }
         while hits != 0 {
             let bit = hits.trailing_zeros() as usize;
-            found.push(trays[block[bit / LANES]].keys[bit % LANES]);
+            found(trays[bucket(bit / LANES)].keys[bit % LANES]);
             hits &= hits - 1;
         }
         if spilt != 0 {
-            for bucket in block.into_iter().filter(|&bucket| spills[bucket] != 0) {
-                self.search_chain(spills[bucket] as usize, probe, found);
+            for spill in (0..4).map(|place| spills[bucket(place)]).filter(|&spill| spill != 0) {
+                self.search_chain(spill as usize, probe, |tray, lane| found(tray.keys[lane]));
             }
         }
     }
 
-    fn search_wide(&self, probe: Probe, reach: i64, found: &mut Vec<u32>) {
+    #[inline(never)]
+    fn search_wide(&self, probe: Probe, found: &mut dyn FnMut(u32)) {
+        let reach = probe.radius - self.block_radius + (SQUARE / 2) as f32;
         // Differences wrap beyond this, so the circle is taken to cover everything.
-        if reach > i64::from(i32::MAX) {
-            return found.extend(self.keys());
+        if reach >= (1 << 30) as f32 {
+            return self.keys().for_each(found);
         }
-        let [low, high] = [-reach, reach].map(|reach| (probe.centre + reach) >> SQUARE_BITS);
-        if (high - low + 1).element_product() >= self.buckets as i64 {
-            return (0..self.buckets).for_each(|bucket| self.search_chain(bucket, probe, found));
+        let reach = reach as i32 + 1;
+        let corner = probe.centre.wrapping_sub(IVec2::splat(reach));
+        let squares = |from: i32| {
+            ((i64::from(from & (SQUARE - 1)) + 2 * i64::from(reach)) >> SQUARE_BITS) as i32 + 1
+        };
+        let (columns, rows) = (squares(corner.x), squares(corner.y));
+        if columns.saturating_mul(rows) as usize >= self.buckets {
+            for bucket in 0..self.buckets {
+                self.search_chain(bucket, probe, |tray, lane| found(tray.keys[lane]));
+            }
+            return;
         }
-        let first = found.len();
-        for (y, x) in itertools::iproduct!(low.y..high.y + 1, low.x..high.x + 1) {
-            self.search_chain(self.bucket(I64Vec2::new(x, y)), probe, found);
+        for (row, column) in itertools::iproduct!(0..rows, 0..columns) {
+            let point = corner.wrapping_add(IVec2::new(column, row) * SQUARE);
+            self.search_chain(self.bucket(point) & (self.buckets - 1), probe, |tray, lane| {
+                // Two of so many squares may share a bucket.
+                if (IVec2::new(tray.x[lane], tray.y[lane]) ^ point) >> SQUARE_BITS == IVec2::ZERO {
+                    found(tray.keys[lane]);
+                }
+            });
         }
-        // Two of so many squares may share a bucket.
-        found[first..].sort_unstable();
-        let mut place = 0;
-        found.dedup_by(|a, b| {
-            place += 1;
-            place > first && a == b
-        });
     }
 
-    fn search_chain(&self, mut index: usize, probe: Probe, found: &mut Vec<u32>) {
+    #[inline(always)]
+    fn search_chain(&self, mut index: usize, probe: Probe, mut found: impl FnMut(&Tray, usize)) {
         loop {
             let mut hits = self.trays[index].hits(probe);
             while hits != 0 {
-                found.push(self.trays[index].keys[hits.trailing_zeros() as usize]);
+                found(&self.trays[index], hits.trailing_zeros() as usize % LANES);
                 hits &= hits - 1;
             }
             index = self.spills[index] as usize;
@@ -214,15 +251,10 @@ impl Level {
         }
     }
 
-    #[inline]
-    fn probe(&self, circle: Circle) -> Probe {
-        let centre: DVec2 = circle.centre * self.units_per_length;
-        let radius = (circle.radius * self.units_per_length * (1.0 + 1e-6) + ROUNDING) as f32;
-        Probe { centre: centre.as_i64vec2(), radius }
-    }
-
-    #[inline]
-    fn bucket(&self, square: I64Vec2) -> usize {
-        square.x.wrapping_add(square.y.wrapping_mul(self.row_stride)) as usize & (self.buckets - 1)
+    /// The bucket of the square that holds `point`, before it is cut down to the number there are.
+    #[inline(always)]
+    fn bucket(&self, point: IVec2) -> usize {
+        let square = point >> SQUARE_BITS;
+        (square.x as usize).wrapping_add((square.y as usize).wrapping_mul(self.row_stride))
     }
 }

@@ -4,12 +4,12 @@
 //! cannot change what happens.
 
 mod grid;
-mod leashes;
+mod leash;
 mod level;
 
 use bevy::math::DVec2;
 pub use grid::Grid;
-pub use leashes::Leashes;
+pub use leash::Leash;
 
 /// A round region of the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

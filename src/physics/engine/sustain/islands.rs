@@ -11,10 +11,8 @@ use crate::physics::law::{Contact, Group, Part, WALLS};
 
 /// An island of this many bodies is a pile.
 const PILE: usize = 8;
-/// The most relaxation sweeps in half a substep...
-const SWEEPS: usize = 24;
-/// ...and the most for an island whose worst overlap has reached [`GIVE`].
-const STRAINED_SWEEPS: usize = 160;
+/// The most relaxation sweeps in half a substep.
+const SWEEPS: usize = 20;
 /// An island with at most this many contacts is solved directly if relaxation falls short.
 const DIRECT: usize = 24;
 /// The share of an overlap that one substep pushes out.
@@ -76,14 +74,11 @@ impl Engine {
             for (contact, &index) in part.group.contacts.iter_mut().zip(&part.contacts) {
                 let (gap, radius) = islands.gaps[index];
                 let overlap = (-gap - if piled { PILE_OVERLAP * radius } else { 0.0 }).max(0.0);
-                let recovery = (RECOVERY * overlap).min(0.25 * GIVE * radius);
+                let recovery = (RECOVERY * overlap).min(0.5 * GIVE * radius);
                 contact.least_speed = (recovery - gap.max(0.0)) / substep;
             }
             let guesses = part.contacts.iter().map(|&index| listed[index].load * substep / 2.0);
-            let strain = part.contacts.iter().map(|&index| -islands.gaps[index].0 / islands.gaps[index].1);
-            let strain = (strain.fold(0.0, f64::max) / GIVE).min(1.0);
-            let sweeps = SWEEPS + (strain * strain * (STRAINED_SWEEPS - SWEEPS) as f64) as usize;
-            solve(&mut part.group, &kicks, guesses, sweeps);
+            solve(&mut part.group, &kicks, guesses);
 
             for (contact, &index) in part.group.contacts.iter().zip(&part.contacts) {
                 listed[index].opening_impulse = contact.impulse;
@@ -129,7 +124,7 @@ impl Engine {
                 }
             }
             let guesses = part.contacts.iter().map(|&index| listed[index].load * substep / 2.0);
-            solve(&mut part.group, &kicks, guesses, SWEEPS);
+            solve(&mut part.group, &kicks, guesses);
 
             let piled = part.members.len() >= PILE;
             part.contacts.iter().for_each(|&index| listed[index].from_pile |= piled);
@@ -237,13 +232,13 @@ impl Engine {
 }
 
 /// Kicks an island's bodies and projects, starting from a guess at each contact's push.
-fn solve(island: &mut Group, kicks: &[DVec2], guesses: impl Iterator<Item = f64>, sweeps: usize) {
+fn solve(island: &mut Group, kicks: &[DVec2], guesses: impl Iterator<Item = f64>) {
     for (member, &kick) in island.members[WALLS + 1..].iter_mut().zip(kicks) {
         member.velocity += kick;
     }
     let unsolved = (2..=DIRECT).contains(&island.contacts.len()).then(|| island.clone());
     guesses.enumerate().for_each(|(contact, guess)| island.push(contact, guess));
-    if let (false, Some(unsolved)) = (island.relax(sweeps), unsolved) {
+    if let (false, Some(unsolved)) = (island.relax(SWEEPS), unsolved) {
         // Relaxation stalls on heavy bodies lying on light ones. The direct method does not, but
         // asking it to push out of a wedge could take any speed, so recovery is left out.
         *island = unsolved;

@@ -17,6 +17,8 @@ const LAST_HOP: f64 = 1e-9;
 const PILE_HOP: f64 = 0.01;
 /// How far a sustained contact may close or open in a substep, as a share of the radius.
 const GIVE: f64 = 0.004;
+/// The share of that which is left to a contact that is already pressed in.
+const LEAST_GIVE: f64 = 0.1;
 /// A body rattles once its hits in one tick have taken its speed down by about e to this power.
 const RATTLE: f64 = 4.0;
 /// The loss per hit that even perfectly elastic bodies are charged with toward rattling.
@@ -126,7 +128,10 @@ impl Engine {
     pub(super) fn is_cushioned(&mut self, slot: u32, party: Party, time: f64) -> bool {
         self.is_bonded(slot, party) && {
             let separation = self.separation_at(slot, party, time);
-            separation.approach() <= self.soft_speed(separation.radius)
+            // Otherwise a stream of hits from above would drive the pair ever deeper.
+            let give_left =
+                (1.0 + separation.gap / (1.5 * GIVE * separation.radius)).clamp(LEAST_GIVE, 1.0);
+            separation.approach() <= give_left * self.soft_speed(separation.radius)
         }
     }
 
@@ -175,7 +180,15 @@ impl Engine {
 
         let fresh = !self.sustained.bonds.contains_key(&key);
         if fresh {
-            let bond = Bond { load: 0.0, idle: 0, calm: 0.0, from_pile: false, opening_impulse: 0.0, slot, party };
+            let bond = Bond {
+                load: 0.0,
+                idle: 0,
+                calm: 0.0,
+                from_pile: false,
+                opening_impulse: 0.0,
+                slot,
+                party,
+            };
             self.sustained.bonds.insert(key, bond);
             if self.reports_everything {
                 self.reports.push(Report::Rest(now, [self.body(slot).id, self.id(party)]));
