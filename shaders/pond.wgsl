@@ -77,15 +77,20 @@ fn flesh(colour: vec3<f32>, water: vec3<f32>, rim: f32, slope: vec2<f32>, depth:
     // Light that passes through a drop gathers on its far side.
     let caustic = max(-lit, 0.0) * rim * (1.0 - edge);
 
-    let from_highlight = slope - 0.62 * LAMP;
+    // A curved window of light, with a hot spot in its middle.
+    let from_highlight = slope - 0.7 * LAMP;
     let across = dot(from_highlight, vec2(LAMP.y, -LAMP.x));
-    let along = dot(from_highlight, LAMP) + 0.85 * across * across;
-    let highlight = saturate(1.0 - 11.0 * across * across - 130.0 * along * along) * saturate(rim * 4.0 - 0.6);
+    let along = dot(from_highlight, LAMP) + 0.74 * across * across;
+    let sheen = saturate(1.0 - 4.5 * across * across - 70.0 * along * along) * saturate(rim * 4.0 - 1.0);
+    let glint = saturate(1.0 - 34.0 * across * across - 520.0 * along * along) * sheen;
     let flares = flare_light(pond.flares[0], pixel, slope) + flare_light(pond.flares[1], pixel, slope);
 
+    // Flesh is deeper in colour where it is thick.
+    let deep = colour * (0.5 + 0.5 * colour) + vec3(0.0, 0.01, 0.06);
     return water * 0.6
-        + colour * (0.045 + 0.16 * rim * rim + 0.3 * caustic + membrane)
-        + vec3(0.8, 0.92, 1.0) * (0.34 * highlight * highlight + thin * edge * (0.09 + 0.14 * max(lit, 0.0)))
+        + deep * (0.06 + 0.26 * rim * rim)
+        + colour * (0.55 * caustic + membrane + 0.3 * sheen * sheen)
+        + vec3(0.8, 0.92, 1.0) * (1.1 * glint * glint + 0.05 * sheen * sheen + thin * edge * (0.09 + 0.16 * max(lit, 0.0)))
         + flares * (0.25 + edge);
 }
 
@@ -109,7 +114,7 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         let mean = field.gba / field.r;
         let hue = tint(mean.x);
         let nearness = min(sum, 1.0);
-        let halo = hue * (0.05 * (nearness - 0.02) + 0.2 * nearness * nearness * nearness);
+        let halo = hue * mix(hue, vec3(1.0), 0.3 + 0.7 * nearness) * (0.05 * (nearness - 0.02) + 0.2 * nearness * nearness * nearness);
         let cover = saturate(depth + 0.5) * step(0.4, sum);
         let body = flesh(hue, colour, min(rim, 1.0), mean.yz * inverseSqrt(max(dot(mean.yz, mean.yz), 1.0)), depth, pixel);
         colour = mix(colour + halo, body, cover);

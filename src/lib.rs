@@ -1,9 +1,11 @@
 //! Emberpond: glowing cells, fireworks and exact impacts, on Bevy.
 //!
 //! Data flows one way. [`ui`] and [`scene`] send actions to [`sim`], which uses [`physics`];
-//! [`view`], [`ui`] and [`cli`] read what comes out.
+//! [`view`], [`audio`], [`ui`] and [`cli`] read what comes out.
 
+pub mod audio;
 pub mod cli;
+mod files;
 pub mod physics;
 pub mod scene;
 pub mod sim;

@@ -12,27 +12,37 @@ use crate::{
     },
 };
 
+/// Why a command stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    /// The scene is bad.
     #[error(transparent)]
     Scene(#[from] SceneError),
+    /// The arguments are bad.
     #[error("{0}")]
     Usage(String),
+    /// `strict` met a group whose orders disagree.
     #[error(
         "strict stopped at {time} s: {bodies} meet at one instant, and the result depends on which \
          hit is taken first. Set impacts = \"compose\" to solve them together"
     )]
-    Strict { time: f64, bodies: String },
+    Strict {
+        /// When.
+        time: f64,
+        /// The names of its bodies.
+        bodies: String,
+    },
+    /// Anything else.
     #[error("{0}")]
     Other(String),
 }
 
 impl Failure {
-    pub fn write(path: &Path, error: impl Display) -> Self {
+    pub(super) fn write(path: &Path, error: impl Display) -> Self {
         Self::Other(format!("cannot write {}: {error}", path.display()))
     }
 
-    pub fn report(&self) -> ExitCode {
+    pub(super) fn report(&self) -> ExitCode {
         eprintln!("emberpond: {self}");
         ExitCode::from(match self {
             Self::Other(_) => 1,

@@ -2,7 +2,6 @@
 
 use bevy::{
     app::PluginGroupBuilder,
-    audio::AudioPlugin,
     log::{Level, LogPlugin},
     prelude::*,
     render::RenderPlugin,
@@ -30,7 +29,6 @@ pub fn plugins(window: WindowPlugin) -> PluginGroupBuilder {
         })
         // A frame is then never drawn with a layer missing.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .disable::<AudioPlugin>()
 }
 
 /// Bevy reports both of these by panicking, and offers no way to ask beforehand.

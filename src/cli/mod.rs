@@ -5,6 +5,7 @@ mod graphics;
 mod play;
 mod render;
 mod state;
+mod studio;
 mod trace;
 
 use std::{
@@ -15,7 +16,8 @@ use std::{
 
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
-use failure::Failure;
+pub use failure::Failure;
+pub use studio::Studio;
 
 use crate::{
     scene::{self, Scene},

@@ -6,6 +6,7 @@ use bevy::{prelude::*, window::PresentMode};
 
 use super::{Failure, Play, graphics};
 use crate::{
+    audio,
     scene::Scene,
     sim,
     ui::{self, FrameCap},
@@ -35,7 +36,7 @@ pub fn play(options: &Play) -> Result<(), Failure> {
         .insert_resource(Canvas::Window)
         .insert_resource(options.quality)
         .insert_resource(FrameCap(options.fps))
-        .add_plugins((sim::plugin, view::plugin, ui::plugin));
+        .add_plugins((sim::plugin, view::plugin, audio::plugin, ui::plugin));
     if options.plain_sum {
         app.insert_resource(PlainSum);
     }

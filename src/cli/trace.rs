@@ -52,6 +52,10 @@ enum Details<'a> {
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         disputed: bool,
     },
+    Split {
+        position: DVec2,
+        sparks: usize,
+    },
     Burst {
         shell: &'a str,
         position: DVec2,
@@ -106,9 +110,12 @@ fn line<'a>(world: &'a World, happening: &'a Happening) -> Line<'a> {
             Line { bodies, walls, details: Some(details(impact)), ..named("impact", &[]) }
         }
         Kind::Rest(ids) => named("rest", ids),
-        Kind::Swallow(ids) => named("swallow", ids),
-        Kind::Escape(ids) => named("escape", ids),
-        Kind::Launch(id) => named("launch", &[*id]),
+        Kind::Swallow { pair, .. } => named("swallow", pair),
+        Kind::Escape { pair, .. } => named("escape", pair),
+        Kind::Launch { firework, .. } => named("launch", &[*firework]),
+        &Kind::Split { position, sparks } => {
+            Line { details: Some(Details::Split { position, sparks }), ..named("split", &[]) }
+        }
         Kind::Burst(burst) => Line {
             details: Some(Details::Burst {
                 shell: &burst.shell,

@@ -10,6 +10,7 @@ use super::{
     crowd::{Floor, place_crowd},
     error::{Fault, line_number},
     file::{self, File, Kind},
+    programme::{programme, shells},
     words,
 };
 use crate::{
@@ -18,8 +19,10 @@ use crate::{
         walls::{SIDE_NAMES, SIDES, Walls},
     },
     sim::{
-        actions::Action, bodies::TYPED_OVERLAP, clock::ticks_in, fireworks::Shells, ids::Id,
-        limits, settings::Seed,
+        bodies::TYPED_OVERLAP,
+        ids::Id,
+        limits,
+        settings::{Seed, Stream},
     },
 };
 
@@ -46,13 +49,15 @@ fn assemble(name: &str, text: &str, file: File, seed: Option<u64>) -> Result<Sce
     let mut bodies = place_bodies(&listed, &file, text, &mut floor)?;
     for (stream, crowd) in (0..).zip(&file.crowd) {
         let placed =
-            place_crowd(crowd.get_ref(), &mut floor, &mut seed.generator(u64::MAX / 2 + stream));
+            place_crowd(crowd.get_ref(), &mut floor, &mut seed.stream(Stream::Crowd, stream));
         bodies.extend(placed.map_err(|cause| Fault::new(crowd.span(), cause))?);
     }
 
+    let shells = shells(&file)?;
     Ok(Scene {
         name: name.to_owned(),
-        programme: programme(&file)?,
+        programme: programme(&file, &shells, name.as_ref())?,
+        shells,
         walls: file.wall.into_iter().map(Spanned::into_inner).collect(),
         caption: file.caption,
         seed,
@@ -90,6 +95,11 @@ fn check_counts(file: &File) -> Result<(), Fault> {
     at_most(limit, what, each(&file.ball).chain(each(&file.cell)).chain(crowds))?;
     at_most(limits::WALLS, "walls", each(&file.wall))?;
     at_most(limits::FIREWORKS, "fireworks", each(&file.firework))?;
+    let figures = file.firework.iter().map(|firework| {
+        let file::Firework { text, picture, .. } = firework.get_ref();
+        (firework.span(), usize::from(text.is_some() || picture.is_some()))
+    });
+    at_most(limits::FIGURES, "fireworks of words or pictures", figures)?;
     match file.wall.iter().find(|wall| wall.get_ref().from == wall.get_ref().to) {
         Some(wall) => Err(Fault::new(wall.span(), "this wall's two ends are the same point")),
         None => Ok(()),
@@ -139,22 +149,4 @@ fn place_bodies(
         bodies.push(Body { kind, name: name.clone(), circle, velocity, mass, hue });
     }
     Ok(bodies)
-}
-
-fn programme(file: &File) -> Result<Vec<(u64, Action)>, Fault> {
-    let shells = Shells::default();
-    let mut programme = Vec::new();
-    for firework in &file.firework {
-        let file::Firework { time, position, ref shell } = *firework.get_ref();
-        if file.world.confine(position, 0.0) != position {
-            return Err(Fault::new(firework.span(), "this firework would burst outside the arena"));
-        }
-        if let Some(name) = shell {
-            shells.find(name.get_ref()).map_err(|cause| Fault::new(name.span(), cause))?;
-        }
-        let shell = shell.clone().map(Spanned::into_inner);
-        programme.push((ticks_in(time), Action::Launch { position, shell }));
-    }
-    programme.sort_by_key(|&(tick, _)| tick);
-    Ok(programme)
 }

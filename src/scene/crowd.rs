@@ -5,13 +5,14 @@ use std::f64::consts::{PI, TAU};
 use bevy::math::DVec2;
 use rand::{Rng, RngExt, seq::SliceRandom};
 
-use super::{
-    Body,
-    file::{Crowd, Spread},
-};
-use crate::physics::{
-    search::{Circle, Grid},
-    walls::Walls,
+use super::{Body, file::Crowd};
+use crate::{
+    physics::{
+        direction,
+        search::{Circle, Grid},
+        walls::Walls,
+    },
+    sim::limits::Spread,
 };
 
 const DEFAULT_RADIUS: Spread = Spread::exactly(0.2);
@@ -73,7 +74,7 @@ pub fn place_crowd(
     let (from, to) = (crowd.from.unwrap_or(-half), crowd.to.unwrap_or(half));
     let area = [from.min(to).clamp(-half, half), from.max(to).clamp(-half, half)];
     let sizes = crowd.radius.unwrap_or(DEFAULT_RADIUS);
-    let mut radii: Vec<_> = (0..crowd.count).map(|_| pick(sizes, rng)).collect();
+    let mut radii: Vec<_> = (0..crowd.count).map(|_| sizes.pick(rng)).collect();
     radii.sort_by(|a, b| b.total_cmp(a));
 
     let cover = PI * radii.iter().map(|radius| radius * radius).sum::<f64>()
@@ -93,22 +94,18 @@ pub fn place_crowd(
     // Neighbours in space become neighbours in memory, which large crowds run faster for.
     circles.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
     let bodies = circles.into_iter().map(|circle| {
-        let (sin, cos) = libm::sincos(rng.random_range(0.0..TAU));
+        let heading = direction(rng.random_range(0.0..TAU));
         let bulk = circle.radius / typical;
         Body {
             kind: crowd.kind,
             name: None,
             circle,
-            velocity: DVec2::new(cos, sin) * pick(crowd.speed.unwrap_or(DEFAULT_SPEED), rng),
+            velocity: heading * crowd.speed.unwrap_or(DEFAULT_SPEED).pick(rng),
             mass: crowd.mass.unwrap_or(1.0) * bulk * bulk,
-            hue: crowd.hue.map(|hues| pick(hues, rng)),
+            hue: crowd.hue.map(|hues| hues.pick(rng)),
         }
     });
     Ok(bodies.collect())
-}
-
-fn pick(spread: Spread, rng: &mut impl Rng) -> f64 {
-    spread.least + (spread.most - spread.least) * rng.random::<f64>()
 }
 
 /// Throws each body at random until it lands on a free spot.

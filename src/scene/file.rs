@@ -1,12 +1,15 @@
 //! The tables of a scene file, as written. `docs/scenes.md` describes each key.
 
+use std::collections::BTreeMap;
+
 use bevy::math::DVec2;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::Look;
 use crate::sim::{
-    limits::{self, Limit, Limited},
+    fireworks::Shell,
+    limits::{self, Spread},
     settings::{Arena, Life, Pyrotechnics},
     walls::Wall,
 };
@@ -26,6 +29,7 @@ pub struct File {
     pub life: Life,
     pub fireworks: Pyrotechnics,
     pub look: Look,
+    pub shell: BTreeMap<Spanned<String>, Shell>,
     pub ball: Vec<Spanned<Body>>,
     pub cell: Vec<Spanned<Body>>,
     pub crowd: Vec<Spanned<Crowd>>,
@@ -90,36 +94,6 @@ pub struct Crowd {
     pub to: Option<DVec2>,
 }
 
-/// One number, or the two ends of a range to pick from.
-#[derive(Clone, Copy)]
-pub struct Spread {
-    pub least: f64,
-    pub most: f64,
-}
-
-impl Spread {
-    pub const fn exactly(value: f64) -> Self {
-        Self { least: value, most: value }
-    }
-}
-
-impl Limited for Spread {
-    fn read<'de, D: Deserializer<'de>>(deserializer: D, limit: Limit) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a number, or a range such as [0.5, 2]")]
-        enum Written {
-            One(f64),
-            Range([f64; 2]),
-        }
-        let [a, b] = match Written::deserialize(deserializer)? {
-            Written::One(value) => [value; 2],
-            Written::Range(ends) => ends,
-        };
-        let (a, b) = (limit.check(a)?, limit.check(b)?);
-        Ok(Self { least: a.min(b), most: a.max(b) })
-    }
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Firework {
@@ -128,4 +102,8 @@ pub struct Firework {
     #[serde(default, deserialize_with = "limits::coordinate")]
     pub position: DVec2,
     pub shell: Option<Spanned<String>>,
+    pub text: Option<Spanned<String>>,
+    pub picture: Option<Spanned<String>>,
+    #[serde(default = "one", deserialize_with = "limits::power")]
+    pub power: f64,
 }

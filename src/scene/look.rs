@@ -24,11 +24,20 @@ pub struct Look {
     /// The amount of exhaust and glitter.
     #[serde(deserialize_with = "limits::share")]
     pub glitter: f64,
+    /// Sparks leave their whole paths in the sky for a while.
+    pub long_exposure: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { kernel: default(), style: default(), palette: default(), sparks: 1.0, glitter: 1.0 }
+        Self {
+            kernel: default(),
+            style: default(),
+            palette: default(),
+            sparks: 1.0,
+            glitter: 1.0,
+            long_exposure: false,
+        }
     }
 }
 

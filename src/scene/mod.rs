@@ -13,9 +13,11 @@
 mod check;
 mod crowd;
 mod error;
+pub mod figures;
 mod file;
 mod library;
 mod look;
+mod programme;
 mod spawn;
 mod words;
 
@@ -27,7 +29,7 @@ pub use look::{Kernel, Look, Palette, STAR_BODIES, Style};
 use crate::{
     physics::search::Circle,
     sim::{
-        actions::Action,
+        fireworks::{Launch, Shells},
         settings::{Arena, Life, Pyrotechnics, Seed},
         walls::Wall,
     },
@@ -47,7 +49,8 @@ pub struct Scene {
     look: Look,
     bodies: Vec<Body>,
     walls: Vec<Wall>,
-    programme: Vec<(u64, Action)>,
+    shells: Shells,
+    programme: Vec<(u64, Launch)>,
 }
 
 #[derive(Clone, Debug)]

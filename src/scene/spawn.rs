@@ -20,6 +20,7 @@ impl Scene {
         world.insert_resource(self.life);
         world.insert_resource(self.pyrotechnics);
         world.insert_resource(self.look);
+        world.insert_resource(self.shells.clone());
         world.insert_resource(Programme(self.programme.iter().cloned().collect()));
         self.spawn_walls(world);
         self.spawn_bodies(world);

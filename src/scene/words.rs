@@ -7,9 +7,10 @@ use super::{
     error::Fault,
     file::{File, VERSION},
 };
+use crate::sim::limits;
 
 /// The keys whose values are a person's own words, and keep their letter case.
-const FREE_TEXT: [&str; 2] = ["name", "caption"];
+const FREE_TEXT: [&str; 4] = ["name", "caption", "text", "picture"];
 
 pub fn read(text: &str) -> Result<File, Fault> {
     let mut table = DeTable::parse(text).map_err(|error| explain(&error, text))?;
@@ -34,7 +35,7 @@ fn lower_case_options(table: &mut DeTable) {
         }
     }
     for (key, value) in table.iter_mut() {
-        if !FREE_TEXT.contains(&key.get_ref().as_ref()) {
+        if !(value.get_ref().is_str() && FREE_TEXT.contains(&key.get_ref().as_ref())) {
             lower(value.get_mut());
         }
     }
@@ -62,6 +63,5 @@ fn explain(error: &toml::de::Error, text: &str) -> Fault {
 fn nearest_word(message: &str) -> Option<&str> {
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     let unknown = quoted.next()?.to_lowercase();
-    let likeness = |word: &&str| strsim::jaro_winkler(&unknown, word);
-    quoted.filter(|word| likeness(word) > 0.8).max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    limits::nearest(&unknown, quoted)
 }

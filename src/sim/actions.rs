@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{
     clock::Clock,
     edits::{self, Edit},
-    fireworks,
+    fireworks::{Launch, Shell, Shells},
     impacts::Physics,
     settings::{Arena, Life, Pyrotechnics},
 };
@@ -17,12 +17,9 @@ use super::{
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Action {
     /// Sends up a rocket.
-    Launch {
-        /// Where it bursts.
-        position: DVec2,
-        /// The shell's name, or `None` for one picked from the seed.
-        shell: Option<String>,
-    },
+    Launch(Launch),
+    /// Adds or replaces the shell of this name.
+    SetShell(String, Shell),
     /// Replaces one component of one entity.
     Edit(Edit),
     /// Changes gravity, restitution or the impact method. The size stays as it is.
@@ -37,9 +34,9 @@ pub enum Action {
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Actions(Vec<Action>);
 
-/// A scene's timed actions, each with its tick, the earliest first.
+/// A scene's timed launches, each with its tick, the earliest first.
 #[derive(Resource, Default, Serialize)]
-pub struct Programme(pub VecDeque<(u64, Action)>);
+pub struct Programme(pub VecDeque<(u64, Launch)>);
 
 /// Why an action was not carried out.
 #[derive(Message, Clone, Debug)]
@@ -50,8 +47,8 @@ pub(super) fn cue_programme(
     mut programme: ResMut<Programme>,
     mut actions: ResMut<Actions>,
 ) {
-    while let Some((_, action)) = programme.0.pop_front_if(|(tick, _)| *tick <= clock.ticks) {
-        actions.push(action);
+    while let Some((_, launch)) = programme.0.pop_front_if(|(tick, _)| *tick <= clock.ticks) {
+        actions.push(Action::Launch(launch));
     }
 }
 
@@ -67,7 +64,12 @@ pub fn apply_actions(world: &mut World) {
 
 fn apply(action: Action, world: &mut World) -> Result<(), String> {
     match action {
-        Action::Launch { position, shell } => fireworks::launch(world, position, shell)?,
+        Action::Launch(launch) => launch.apply(world)?,
+        Action::SetShell(name, shell) => {
+            let shells =
+                world.resource::<Shells>().clone().with([(name, edits::within_limits(&shell)?)]);
+            world.insert_resource(shells.map_err(|(_, cause)| cause)?);
+        }
         Action::Edit(edit) => {
             edit.apply(world)?;
             world.resource_mut::<Physics>().wake();

@@ -7,7 +7,7 @@ use super::{
     bodies::{Hue, Metaball, Position, Velocity},
     cells::{Cell, Inside, Struggle},
     clock::Clock,
-    fireworks::{Firework, Fuse, Particle, SparkOf},
+    fireworks::{Figure, Firework, Flame, Fuse, Particle, Picks, Shells, SparkOf, Split},
     ids::{Directory, Id},
     impacts::Physics,
     settings::{Arena, Life, Pyrotechnics, Seed},
@@ -25,6 +25,7 @@ pub fn digest(world: &World) -> String {
         (world.resource::<Clock>().ticks, world.resource::<Directory>().issued(), physics.impacts),
         (world.resource::<Seed>(), world.resource::<Arena>(), world.resource::<Life>()),
         (world.resource::<Pyrotechnics>(), world.resource::<Programme>(), bonds),
+        (world.resource::<Shells>(), world.resource::<Picks>()),
     );
 
     let mut query = world.try_query::<(&Id, EntityRef)>().expect("the simulation registers `Id`");
@@ -43,6 +44,7 @@ pub fn digest(world: &World) -> String {
             ),
             (entity.get::<Cell>(), entity.get::<Struggle>(), entity.get::<Wall>()),
             (entity.get::<Firework>(), entity.get::<Fuse>(), entity.get::<Particle>()),
+            (entity.get::<Figure>(), entity.get::<Flame>(), entity.get::<Split>()),
         )
     });
 

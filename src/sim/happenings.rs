@@ -1,8 +1,8 @@
 //! What the simulation announces.
 
-use bevy::{math::DVec2, prelude::*};
+use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::ids::Id;
+use super::{clock::Clock, ids::Id};
 use crate::physics::engine::Impact;
 
 /// Something that happened. All kinds share one message, so that readers get them in order.
@@ -22,12 +22,36 @@ pub enum Kind {
     Impact(Box<Impact>),
     /// A contact became sustained. Sent while `Reporting` is on.
     Rest([Id; 2]),
-    /// A predator, then the prey it swallowed.
-    Swallow([Id; 2]),
-    /// A predator, then the prey that got away.
-    Escape([Id; 2]),
+    /// One cell swallowed another.
+    Swallow {
+        /// The predator, then the prey.
+        pair: [Id; 2],
+        /// Where the prey was.
+        position: DVec2,
+    },
+    /// Prey got away.
+    Escape {
+        /// The predator, then the prey.
+        pair: [Id; 2],
+        /// Where the prey was.
+        position: DVec2,
+    },
     /// A rocket left the ground.
-    Launch(Id),
+    Launch {
+        /// The firework.
+        firework: Id,
+        /// Its shell's name.
+        shell: String,
+        /// Where it started.
+        position: DVec2,
+    },
+    /// A star burnt out into more sparks.
+    Split {
+        /// Where.
+        position: DVec2,
+        /// How many.
+        sparks: usize,
+    },
     /// A shell's first sparks exist.
     Burst(Burst),
 }
@@ -42,7 +66,25 @@ pub struct Burst {
     /// Where it burst.
     pub position: DVec2,
     /// The first colour of its outermost stars.
-    pub colour: Srgba,
+    pub colour: LinearRgba,
+    /// The factor on its size.
+    pub power: f64,
+    /// Whether it burst in words or a picture.
+    pub figure: bool,
     /// How many sparks it made.
     pub sparks: usize,
+}
+
+/// Sends happenings from the systems that finish a tick.
+#[derive(SystemParam)]
+pub struct Announcer<'w> {
+    clock: Res<'w, Clock>,
+    happenings: MessageWriter<'w, Happening>,
+}
+
+impl Announcer<'_> {
+    /// Announces something that happens as this tick ends.
+    pub fn at_tick_end(&mut self, kind: Kind) {
+        self.happenings.write(Happening { time: self.clock.tick_end(), kind });
+    }
 }

@@ -82,7 +82,8 @@ pub(super) fn resolve_impacts(
             Report::Rest(time, ids) => (time, Kind::Rest(ids.map(Id))),
             Report::Meal(time, meal) => {
                 meals.0.push(meal);
-                (time, Kind::Swallow([Id(meal.predator.id), Id(meal.prey.id)]))
+                let pair = [Id(meal.predator.id), Id(meal.prey.id)];
+                (time, Kind::Swallow { pair, position: meal.prey.position })
             }
         };
         Happening { time: clock.time() + time, kind }

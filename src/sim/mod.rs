@@ -40,6 +40,7 @@ pub enum TickSystems {
 pub fn plugin(app: &mut App) {
     let begin = (
         actions::cue_programme,
+        fireworks::cue_show,
         actions::apply_actions,
         walls::raise_walls.run_if(walls::walls_changed),
         cells::steer,
@@ -55,6 +56,7 @@ pub fn plugin(app: &mut App) {
         fireworks::fly_sparks,
         fireworks::fly_rockets,
         fireworks::burst_fireworks,
+        fireworks::split_sparks,
         fireworks::expire,
         clock::close_tick,
     );
@@ -89,8 +91,7 @@ pub fn plugin(app: &mut App) {
         .add_message::<happenings::Happening>()
         .add_message::<actions::Refusal>()
         .init_resource::<clock::Deadline>()
-        .init_resource::<impacts::Reporting>()
-        .init_resource::<fireworks::Shells>();
+        .init_resource::<impacts::Reporting>();
     reset(app.world_mut());
 }
 
@@ -107,6 +108,8 @@ pub fn reset(world: &mut World) {
     world.insert_resource(cells::Meals::default());
     world.insert_resource(actions::Actions::default());
     world.insert_resource(actions::Programme::default());
+    world.insert_resource(fireworks::Shells::default());
+    world.insert_resource(fireworks::Picks::default());
     world.insert_resource(settings::Seed::default());
     world.insert_resource(settings::Arena::default());
     world.insert_resource(settings::Life::default());

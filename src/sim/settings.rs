@@ -4,18 +4,39 @@ use bevy::{math::DVec2, prelude::*};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::limits;
+use super::{fireworks::Show, limits};
 use crate::physics::{engine::Laws, law::Method};
 
 /// The source of all randomness in a run.
 #[derive(Resource, Clone, Copy, Debug, Default, Serialize)]
 pub struct Seed(pub u64);
 
+/// What random numbers are drawn for.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    /// Whatever one entity needs.
+    Entity,
+    /// Placing a crowd.
+    Crowd,
+    /// The order in which shells are picked.
+    Picks,
+    /// Where a rocket starts.
+    Slant,
+    /// A round of the automatic show.
+    Show,
+}
+
 impl Seed {
-    /// A generator of its own for each `stream`, so that no result depends on who draws first.
-    pub fn generator(self, stream: u64) -> Pcg32 {
-        let digest = blake3::hash(bytemuck::bytes_of(&[self.0.to_le(), stream.to_le()]));
+    /// A generator of its own for each use, so that no result depends on who draws first.
+    pub fn stream(self, stream: Stream, number: u64) -> Pcg32 {
+        let digest =
+            blake3::hash(bytemuck::bytes_of(&[self.0, stream as u64, number].map(u64::to_le)));
         rand::SeedableRng::from_seed(std::array::from_fn(|index| digest.as_bytes()[index]))
+    }
+
+    /// The generator of the entity with this id.
+    pub fn generator(self, id: u64) -> Pcg32 {
+        self.stream(Stream::Entity, id)
     }
 }
 
@@ -124,10 +145,12 @@ pub struct Pyrotechnics {
     /// The speed that a burst gives a cell right under it.
     #[serde(deserialize_with = "limits::strength")]
     pub blast: f64,
+    /// The automatic show.
+    pub show: Show,
 }
 
 impl Default for Pyrotechnics {
     fn default() -> Self {
-        Self { gravity: 2.2, blast: 7.0 }
+        Self { gravity: 2.2, blast: 7.0, show: Show::Off }
     }
 }

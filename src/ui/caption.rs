@@ -54,6 +54,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         if text.is_empty() || opacity <= 0.0 {
             return;
         }
+        super::fonts::cover(ui.ctx(), &text);
         let mut painter = ui.painter_at(room);
         painter.set_opacity(opacity);
         let galley = painter.layout(text, FontId::proportional(size), colour, room.width() - 48.0);

@@ -5,8 +5,11 @@ use bevy_egui::egui;
 
 use super::{Panels, keys::KEYS, theme};
 
-const POINTER: [(&str, &str); 4] = [
+const POINTER: [(&str, &str); 7] = [
     ("Left click", "launch a firework"),
+    ("Hold", "a bigger shell"),
+    ("Drag", "a volley"),
+    ("Drop a picture", "burst it in the sky"),
     ("Right click", "inspect what is there"),
     ("Wheel", "zoom"),
     ("Middle drag", "pan"),

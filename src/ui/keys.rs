@@ -11,18 +11,20 @@ use bevy_egui::{
 
 use super::{Panels, impact_view, playback, screenshot};
 use crate::{
+    audio::Loudness,
     scene::{Kernel, Look},
     view::Lens,
 };
 
 /// Each key, what the help calls it, and what it does.
-pub const KEYS: [(Key, &str, fn(&mut World)); 11] = [
+pub const KEYS: [(Key, &str, fn(&mut World)); 12] = [
     (Key::D, "soft or sharp field", toggle_kernel),
     (Key::Space, "pause", playback::toggle_pause),
     (Key::Period, "step one tick", playback::step),
     (Key::N, "go to the next impact", impact_view::next_impact),
     (Key::R, "restart the scene", playback::restart),
     (Key::Home, "fit the arena", |world| world.insert_resource(Lens::default())),
+    (Key::M, "mute", toggle_mute),
     (Key::I, "inspector", |world| world.resource_mut::<Panels>().inspector ^= true),
     (Key::H, "hide the interface", |world| world.resource_mut::<Panels>().hidden ^= true),
     (Key::F1, "these controls", |world| world.resource_mut::<Panels>().help ^= true),
@@ -52,6 +54,10 @@ pub fn obey(mut commands: Commands, mut contexts: EguiContexts) -> Result {
 pub fn toggle_kernel(world: &mut World) {
     let kernel = &mut world.resource_mut::<Look>().into_inner().kernel;
     *kernel = if *kernel == Kernel::Sharp { Kernel::Soft } else { Kernel::Sharp };
+}
+
+pub fn toggle_mute(world: &mut World) {
+    world.resource_mut::<Loudness>().muted ^= true;
 }
 
 fn toggle_full_screen(world: &mut World) {

@@ -1,17 +1,23 @@
 //! The interface. It reads the world, and changes it only by sending actions.
 
 mod caption;
+mod figures;
+mod fonts;
 mod help;
 mod impact_view;
 mod inspector;
 mod keys;
+mod launcher;
 mod pacing;
 mod playback;
 mod pointer;
+mod preferences;
+mod rows;
 mod screenshot;
 mod settings;
 mod theme;
 mod toolbar;
+mod workshop;
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -28,6 +34,7 @@ struct Panels {
     settings: bool,
     inspector: bool,
     help: bool,
+    workshop: bool,
 }
 
 /// Adds the interface. It needs the window, the simulation and the view.
@@ -35,11 +42,14 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Panels>()
-        .init_resource::<pointer::Loaded>()
+        .init_resource::<launcher::Launcher>()
         .add_plugins((
             playback::plugin,
             pacing::plugin,
             caption::plugin,
+            preferences::plugin,
+            figures::plugin,
+            workshop::plugin,
             inspector::plugin,
             impact_view::plugin,
         ))
@@ -71,6 +81,7 @@ fn lay_out(world: &mut World) -> Result {
     if shown {
         toolbar::show(ui, world);
         settings::show(ui, world);
+        workshop::show(ui, world);
         inspector::show(ui, world);
         impact_view::show(ui, world);
         help::show(ui, world);
@@ -87,6 +98,11 @@ fn lay_out(world: &mut World) -> Result {
 /// Where a point of the world is in the interface.
 fn to_screen(framing: &Framing, point: bevy::math::DVec2) -> egui::Pos2 {
     (framing.to_pixel(point) / framing.scale_factor).to_array().into()
+}
+
+/// The point of the world under a point of the interface.
+fn to_world(framing: &Framing, point: egui::Pos2) -> bevy::math::DVec2 {
+    framing.to_world(Vec2::new(point.x, point.y) * framing.scale_factor)
 }
 
 /// How long a length of the world is in the interface.

@@ -8,7 +8,7 @@ use bevy::{
     winit::{UpdateMode, WinitSettings},
 };
 
-use super::playback::Stepping;
+use super::{Panels, figures::Figures, playback::Stepping};
 use crate::sim::{
     actions::Actions,
     clock::{Clock, Phase},
@@ -39,12 +39,17 @@ fn pace_frames(
         Res<Stepping>,
         Res<Actions>,
     ),
+    (panels, figures): (Res<Panels>, Res<Figures>),
     mut hidden: Local<bool>,
     mut quiet_frames: Local<u32>,
 ) {
     *hidden = occlusions.read().last().map_or(*hidden, |event| event.occluded);
-    let busy =
-        !time.is_paused() || stepping.0 || clock.phase != Phase::Between || !actions.is_empty();
+    let busy = !time.is_paused()
+        || stepping.0
+        || clock.phase != Phase::Between
+        || !actions.is_empty()
+        || panels.workshop
+        || figures.is_busy();
     *quiet_frames =
         if busy || input.read().count() > 0 { 0 } else { quiet_frames.saturating_add(1) };
 

@@ -1,24 +1,17 @@
 //! The pond as a widget: clicks launch and inspect, the wheel zooms, and a middle drag pans.
 
 use bevy::{math::DVec2, prelude::*};
-use bevy_egui::egui::{self, PointerButton};
+use bevy_egui::egui::{self, Event, PointerButton};
 
-use super::inspector;
+use super::{inspector, launcher, to_world};
 use crate::{
-    sim::{
-        actions::{Action, Actions},
-        settings::Arena,
-    },
+    sim::settings::Arena,
     view::{Framing, Lens},
 };
 
 const ZOOM: std::ops::RangeInclusive<f64> = 0.25..=10_000.0;
 /// The zoom's growth for each point that the wheel scrolls.
 const WHEEL: f64 = 0.004;
-
-/// The shell that a click launches, or `None` for a different one each time.
-#[derive(Resource, Default)]
-pub struct Loaded(pub Option<String>);
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let room = ui.available_rect_before_wrap();
@@ -27,23 +20,28 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let to_pixel = |point: egui::Pos2| Vec2::new(point.x, point.y) * framing.scale_factor;
 
     // Every press counts, even when a slow frame holds several.
-    let events = ui.input(|input| input.events.clone());
+    let (events, now) = ui.input(|input| (input.events.clone(), input.time));
+    let is_on_pond = |point| {
+        let covered = ui.ctx().layer_id_at(point).is_some_and(|layer| layer != ui.layer_id());
+        room.contains(point) && !covered && !egui::Popup::is_any_open(ui.ctx())
+    };
     for event in events {
-        let egui::Event::PointerButton { pos, button, pressed: true, .. } = event else { continue };
-        let covered = ui.ctx().layer_id_at(pos).is_some_and(|layer| layer != ui.layer_id());
-        if !room.contains(pos) || covered || egui::Popup::is_any_open(ui.ctx()) {
-            continue;
-        }
-        let position = framing.to_world(to_pixel(pos));
-        match button {
-            PointerButton::Primary => {
-                let shell = world.resource::<Loaded>().0.clone();
-                world.resource_mut::<Actions>().push(Action::Launch { position, shell });
-            }
-            PointerButton::Secondary => inspector::select_at(world, position),
+        match event {
+            Event::PointerMoved(to) => launcher::drag(world, room.clamp(to)),
+            Event::PointerButton { pos, button, pressed, .. } => match (button, pressed) {
+                (PointerButton::Primary, false) => launcher::release(world, now),
+                (PointerButton::Primary, true) if is_on_pond(pos) => {
+                    launcher::press(world, pos, now)
+                }
+                (PointerButton::Secondary, true) if is_on_pond(pos) => {
+                    inspector::select_at(world, to_world(&framing, pos));
+                }
+                _ => {}
+            },
             _ => {}
         }
     }
+    launcher::show_charge(ui, world);
 
     let mut lens = world.resource_mut::<Lens>();
     lens.room = Some(Rect::from_corners(to_pixel(room.min), to_pixel(room.max)));
@@ -56,7 +54,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             f64::from(input.zoom_delta()) * (WHEEL * f64::from(input.smooth_scroll_delta.y)).exp()
         });
         let zoom = (lens.zoom * factor).clamp(*ZOOM.start(), *ZOOM.end());
-        let anchor = framing.to_world(to_pixel(pointer));
+        let anchor = to_world(&framing, pointer);
         lens.pan = anchor.lerp(lens.pan, lens.zoom / zoom);
         lens.zoom = zoom;
     }

@@ -11,6 +11,9 @@ pub const WARNING: Color32 = Color32::from_rgb(255, 190, 96);
 pub const TEXT: Color32 = Color32::from_rgb(198, 214, 230);
 pub const PANEL: Color32 = Color32::from_rgb(8, 14, 26);
 
+/// In points.
+const PANEL_WIDTH: f32 = 290.0;
+
 pub fn apply(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
@@ -52,12 +55,22 @@ pub fn panel() -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(10, 7))
 }
 
-/// A panel's title, with a button that closes it. Returns whether that was pressed.
-pub fn title(ui: &mut egui::Ui, text: &str) -> bool {
-    let (_, closed) = egui::Sides::new().show(
-        ui,
-        |ui| ui.label(egui::RichText::new(text).size(16.0).color(ACCENT)),
-        |ui| ui.add(egui::Button::new("🗙").frame(false)).on_hover_text("Close").clicked(),
-    );
-    closed
+/// A panel at the side, with a title and a button that closes it. Returns whether that was pressed.
+pub fn side_panel(
+    ui: &mut egui::Ui,
+    side: egui::Panel,
+    title: &str,
+    contents: impl FnOnce(&mut egui::Ui),
+) -> bool {
+    let panel =
+        side.frame(panel()).resizable(false).exact_size(PANEL_WIDTH).show_inside(ui, |ui| {
+            let (_, closed) = egui::Sides::new().show(
+                ui,
+                |ui| ui.label(egui::RichText::new(title).size(16.0).color(ACCENT)),
+                |ui| ui.add(egui::Button::new("🗙").frame(false)).on_hover_text("Close").clicked(),
+            );
+            egui::ScrollArea::both().auto_shrink(false).show(ui, contents);
+            closed
+        });
+    panel.inner
 }

@@ -6,12 +6,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, ComboBox};
 
 use super::{
-    Panels, impact_view, keys,
+    Panels, figures, impact_view, keys,
+    launcher::Launcher,
     playback::{self, SPEEDS},
-    pointer::Loaded,
     theme,
 };
 use crate::{
+    audio::Loudness,
     scene::{self, Kernel, Look, Scene},
     sim::fireworks::Shells,
 };
@@ -19,7 +20,7 @@ use crate::{
 static SCENES: LazyLock<Vec<(&str, String)>> = LazyLock::new(scene::built_in);
 
 /// In a narrower window, in points, the buttons lose their words.
-const WORDY: f32 = 860.0;
+const WORDY: f32 = 1080.0;
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let wordy = ui.available_width() >= WORDY;
@@ -47,13 +48,20 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             ui.separator();
 
             choose_shell(ui, world);
+            let open = &mut world.resource_mut::<Panels>().into_inner().workshop;
+            *open ^=
+                ui.add(Button::new("✏").selected(*open)).on_hover_text("Edit this shell").clicked();
+            figures::show_field(ui, world, if wordy { 130.0 } else { 80.0 });
+            ui.separator();
+
             let kernel = match world.resource::<Look>().kernel {
                 Kernel::Soft => "soft",
                 Kernel::Sharp => "sharp",
                 Kernel::Star => "star",
             };
             button(ui, world, kernel, "Soft or sharp field (D)", keys::toggle_kernel);
-            ui.separator();
+            let speaker = if world.resource::<Loudness>().muted { "🔇" } else { "🔊" };
+            button(ui, world, speaker, "Mute (M)", keys::toggle_mute);
 
             let panels = world.resource_mut::<Panels>().into_inner();
             for (open, text, hint) in [
@@ -123,14 +131,14 @@ fn choose_speed(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn choose_shell(ui: &mut egui::Ui, world: &mut World) {
-    world.resource_scope(|world, mut loaded: Mut<Loaded>| {
+    world.resource_scope(|world, mut loaded: Mut<Launcher>| {
         let name = |shell: &Option<String>| shell.clone().unwrap_or("any shell".into());
-        menu(ui, "The shell that a click launches", &name(&loaded.0), 96.0, |ui| {
+        menu(ui, "The shell that a click launches", &name(&loaded.shell), 112.0, |ui| {
             for shell in
                 [None].into_iter().chain(world.resource::<Shells>().keys().cloned().map(Some))
             {
                 let text = name(&shell);
-                ui.selectable_value(&mut loaded.0, shell, text);
+                ui.selectable_value(&mut loaded.shell, shell, text);
             }
         });
     });

@@ -18,6 +18,8 @@ use crate::{scene::Look, sim::settings::Arena};
 
 /// A halo's reach in radii, and its brightness.
 const HALO: (f32, f32) = (4.5, 0.11);
+/// The water adds this to the colour of every halo.
+const HALO_BLUE: Vec3 = Vec3::new(0.0, 0.0, 0.1);
 /// Halos are dimmed once bodies cover more than this share of the screen.
 const HALO_COVER: f32 = 0.12;
 /// In a larger crowd, a sample of this many bodies glows for all of them.
@@ -49,6 +51,11 @@ impl Layer for Glows {
 /// A soft round light. `focus` gathers it toward its centre; 0 is a plain bell.
 pub fn glow(centre: Vec2, reach: f32, focus: f32, colour: Vec3) -> Quad {
     [(centre, reach, focus).into(), colour.extend(0.0), Vec4::ZERO]
+}
+
+/// A ragged cloud. Each `twist` above zero is another shape, and near ones are alike.
+pub fn wisp(centre: Vec2, reach: f32, twist: f32, colour: Vec3) -> Quad {
+    [(centre, reach, 0.0).into(), colour.extend(twist), Vec4::ZERO]
 }
 
 pub fn plugin(app: &mut App) {
@@ -92,7 +99,14 @@ fn paint_glows(
     let brightness = HALO.1 * (HALO_COVER / cover).min(1.0);
     let reach = HALO.0 * (stride as f32).sqrt();
     let halos = sample().map(|blob| {
-        glow(blob.centre, reach * blob.radius, 14.0, colours.tint(blob.hue) * brightness)
+        // Dim orange is brown, so a halo leans toward its colour's strongest primary.
+        let colour = colours.tint(blob.hue);
+        glow(
+            blob.centre,
+            reach * blob.radius,
+            14.0,
+            (colour * (0.45 + 0.55 * colour) + HALO_BLUE) * brightness,
+        )
     });
     painter
         .paint(motes(&framing, &colours, moment.time).chain(halos).chain(afterglow.iter().copied()))

@@ -25,6 +25,7 @@ use bevy::{
 pub use blobs::drawn_radius;
 pub use cameras::{Canvas, MainCamera};
 pub use field::PlainSum;
+pub use fireworks::{Calm, shine};
 pub use framing::{Framing, Lens};
 pub use motion::{Frozen, Moment, Shown};
 pub use quality::{Detail, Quality};

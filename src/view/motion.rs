@@ -7,8 +7,9 @@ use crate::{
     physics::TICK,
     sim::{
         TickSystems,
-        bodies::Position,
+        bodies::{Metaball, Position, Velocity},
         clock::{Clock, Phase, in_phase},
+        fireworks::Firework,
         ids::Id,
     },
 };
@@ -32,7 +33,7 @@ pub struct Moment {
     places: HashMap<Id, DVec2>,
 }
 
-/// Where an entity was a tick ago, if it existed then.
+/// Where an entity was a tick ago, if it existed then. Particles are too many to keep this for.
 #[derive(Component, Default)]
 pub struct Previous(Option<DVec2>);
 
@@ -42,7 +43,8 @@ pub struct Shown {
     /// The entity's id.
     pub id: &'static Id,
     position: &'static Position,
-    previous: &'static Previous,
+    velocity: &'static Velocity,
+    previous: Option<&'static Previous>,
 }
 
 impl ShownItem<'_, '_> {
@@ -51,12 +53,16 @@ impl ShownItem<'_, '_> {
         let now = self.position.0;
         let exact =
             if moment.places.is_empty() { None } else { moment.places.get(self.id).copied() };
-        exact.unwrap_or_else(|| now.lerp(self.previous.0.unwrap_or(now), moment.lag / TICK))
+        let before = self
+            .previous
+            .map_or(now - self.velocity.0 * TICK, |previous| previous.0.unwrap_or(now));
+        exact.unwrap_or_else(|| now.lerp(before, moment.lag / TICK))
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.register_required_components::<Position, Previous>()
+    app.register_required_components::<Metaball, Previous>()
+        .register_required_components::<Firework, Previous>()
         .init_resource::<Moment>()
         .add_systems(
             FixedUpdate,

@@ -17,7 +17,7 @@ use bevy::{
         },
         storage::{GpuShaderBuffer, ShaderBuffer},
     },
-    shader::ShaderRef,
+    shader::{ShaderDefVal, ShaderRef},
     sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin, PreparedMaterial2d},
 };
 
@@ -86,10 +86,11 @@ impl<L: Layer> Material2d for QuadMaterial<L> {
         _: &MeshVertexBufferLayoutRef,
         _: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        for target in
-            descriptor.fragment.iter_mut().flat_map(|fragment| &mut fragment.targets).flatten()
-        {
-            target.blend = Some(L::BLEND);
+        let segments = ShaderDefVal::UInt("SEGMENTS".into(), L::SEGMENTS);
+        descriptor.vertex.shader_defs.push(segments.clone());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.push(segments);
+            fragment.targets.iter_mut().flatten().for_each(|target| target.blend = Some(L::BLEND));
         }
         Ok(())
     }
@@ -144,18 +145,24 @@ pub struct Painter<'w, 's, L: Layer> {
     meshes: ResMut<'w, Assets<Mesh>>,
     buffers: ResMut<'w, Assets<ShaderBuffer>>,
     materials: ResMut<'w, Assets<QuadMaterial<L>>>,
-    quads: Local<'s, Vec<Quad>>,
+    bytes: Local<'s, Vec<u8>>,
+    was_empty: Local<'s, bool>,
 }
 
 impl<L: Layer> Painter<'_, '_, L> {
-    /// Replaces the layer's quads. Spare room is filled with zeroes, which shaders draw as nothing.
+    /// Adds a quad to the next [`Self::paint`].
+    #[inline]
+    pub fn add(&mut self, quad: Quad) {
+        self.bytes.extend_from_slice(bytemuck::bytes_of(&quad));
+    }
+
+    /// Replaces the layer's quads with those added and then these. Spare room is filled with
+    /// zeroes, which shaders draw as nothing.
     pub fn paint(&mut self, quads: impl IntoIterator<Item = Quad>) -> Result {
+        quads.into_iter().for_each(|quad| self.add(quad));
         let (mesh, material, capacity) = &mut *self.layer;
-        let was_empty = self.quads.is_empty();
-        self.quads.clear();
-        quads.into_iter().for_each(|quad| self.quads.push(quad));
-        let count = self.quads.len();
-        if count == 0 && was_empty {
+        let count = self.bytes.len() / size_of::<Quad>();
+        if std::mem::replace(&mut *self.was_empty, count == 0) && count == 0 {
             return Ok(());
         }
 
@@ -165,11 +172,11 @@ impl<L: Layer> Painter<'_, '_, L> {
             // Touching the material makes it bind the resized buffer.
             self.materials.get_mut(&material.0).ok_or("a layer lost its material")?.into_inner();
         }
-        let mut bytes = Vec::with_capacity(capacity.0 * size_of::<Quad>());
-        bytes.extend_from_slice(bytemuck::cast_slice(&self.quads));
-        bytes.resize(capacity.0 * size_of::<Quad>(), 0);
+        self.bytes.resize(capacity.0 * size_of::<Quad>(), 0);
         let buffer = &self.materials.get(&material.0).ok_or("a layer lost its material")?.quads;
-        self.buffers.get_mut(buffer).ok_or("a layer lost its buffer")?.data = Some(bytes);
+        let mut buffer = self.buffers.get_mut(buffer).ok_or("a layer lost its buffer")?;
+        *self.bytes = buffer.data.replace(std::mem::take(&mut self.bytes)).unwrap_or_default();
+        self.bytes.clear();
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{
-    Engine, Impact, Meal, Participant, Party, Referee, Report, Touch,
+    Body, Engine, Impact, Knock, Meal, Participant, Party, Referee, Report, Touch,
     gather::{CONTACT, Gathering, Spread},
 };
 use crate::physics::law::{Group, Method, Outcome};
@@ -99,6 +99,11 @@ impl Engine {
             mover.hits = if jammed { 1 } else { mover.hits + 1 };
             mover.body_hits = mover.body_hits.saturating_add(among_bodies);
             mover.advance(self.step.now, laws.gravity);
+            let Body { position, velocity, hungry, .. } = mover.body;
+            let squared = velocity.distance_squared(member.velocity);
+            if self.hardest_knock.is_none_or(|knock| knock.speed * knock.speed < squared) {
+                self.hardest_knock = Some(Knock { position, speed: squared.sqrt(), soft: hungry });
+            }
             mover.body.velocity = member.velocity;
             held |= mover.is_held();
         }

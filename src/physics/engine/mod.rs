@@ -19,7 +19,7 @@ use gather::Gathering;
 pub use mover::Body;
 use mover::{Mover, Party};
 use predict::Event;
-pub use report::{Impact, Meal, Participant, Report, Touch};
+pub use report::{Impact, Knock, Meal, Participant, Report, Touch};
 pub use sustain::Bond;
 use sustain::Sustained;
 
@@ -56,6 +56,7 @@ pub struct Engine {
     /// What has happened, in order, since the owner last emptied this.
     pub reports: Vec<Report>,
 
+    hardest_knock: Option<Knock>,
     laws: Laws,
     walls: Walls,
     movers: Vec<Mover>,
@@ -110,6 +111,7 @@ impl Engine {
         }
         self.roll_call = (0, !self.roll_call.1);
         self.step = Step::default();
+        self.hardest_knock = None;
     }
 
     /// Enters a body for this tick and returns its slot. Pass the slot it had last tick, or any
@@ -198,6 +200,11 @@ impl Engine {
             self.step.open = false;
             self.dormant = asleep && self.movers.iter().all(|mover| mover.lies_still(gravity));
         }
+    }
+
+    /// The hardest knock of the last tick.
+    pub fn hardest_knock(&self) -> Option<Knock> {
+        self.hardest_knock
     }
 
     /// Whether the last tick was skipped, or the next will be, because all is at rest.

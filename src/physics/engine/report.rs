@@ -61,3 +61,14 @@ pub struct Touch {
     /// How fast each moves toward the other.
     pub speeds: [f64; 2],
 }
+
+/// The largest change of velocity that an impact gave a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Knock {
+    /// Where the body was.
+    pub position: DVec2,
+    /// The size of the change.
+    pub speed: f64,
+    /// Whether the body is a hungry one.
+    pub soft: bool,
+}

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cell, FULL, Inside, Prey, count};
 use crate::{
-    physics::{TICK, engine::Meal, search::Circle, walls::Walls},
+    physics::{TICK, direction, engine::Meal, search::Circle, walls::Walls},
     sim::{
         bodies::{Metaball, Position, Slot, Velocity},
-        clock::Clock,
-        happenings::{Happening, Kind},
+        happenings::{Announcer, Kind},
         ids::Id,
         impacts::{Physics, body},
         limits,
@@ -21,7 +20,9 @@ use crate::{
 /// Seconds for which prey is drawn toward the centre before it starts to fight.
 const GULP_TIME: f64 = 0.6;
 /// How quickly it is drawn in, per second.
-const GULP_RATE: f64 = 3.5;
+const GULP_RATE: f64 = 6.0;
+/// How near the centre, as a share of the way out. Any nearer and it would hide the nucleus.
+const GULP_DEPTH: f64 = 0.33;
 /// Prey swims in surges, at this many radians a second.
 const SURGE_RATE: f64 = 6.0;
 /// It circles its predator at this many radians a second, and so finds a way round obstacles.
@@ -58,8 +59,7 @@ impl Struggle {
     }
 
     fn direction(&self) -> DVec2 {
-        let (sin, cos) = libm::sincos(self.bearing);
-        DVec2::new(cos, sin)
+        direction(self.bearing)
     }
 
     /// Swims on for a tick, going no further than `limit` from the centre.
@@ -67,11 +67,12 @@ impl Struggle {
         self.elapsed += TICK;
         self.bearing += self.circling * TICK;
         if self.elapsed < GULP_TIME {
-            self.distance *= 1.0 - GULP_RATE * TICK;
+            self.distance -= (self.distance - GULP_DEPTH * limit).max(0.0) * GULP_RATE * TICK;
         } else {
             let surge = 1.0 + 1.3 * libm::sin(SURGE_RATE * self.elapsed + 20.0 * self.circling);
-            self.distance =
-                (self.distance + surge * limit / life.struggle_time * TICK).clamp(0.0, limit);
+            self.distance = (self.distance
+                + surge * (1.0 - GULP_DEPTH) * limit / life.struggle_time * TICK)
+                .clamp(0.0, limit);
         }
     }
 
@@ -133,11 +134,10 @@ pub struct Captive {
 pub fn escape(
     mut commands: Commands,
     mut physics: ResMut<Physics>,
-    mut happenings: MessageWriter<Happening>,
+    mut announcer: Announcer,
     mut captives: Query<Captive>,
     mut predators: Query<(&Id, &Metaball, &mut Velocity, Option<&Prey>), Without<Inside>>,
     life: Res<Life>,
-    clock: Res<Clock>,
 ) -> Result {
     let mut ready: Vec<_> = captives
         .iter_mut()
@@ -176,10 +176,8 @@ pub fn escape(
             true,
         ));
         commands.entity(captive.entity).remove::<(Inside, Struggle)>();
-        happenings.write(Happening {
-            time: clock.tick_end(),
-            kind: Kind::Escape([predator, *captive.id]),
-        });
+        announcer
+            .at_tick_end(Kind::Escape { pair: [predator, *captive.id], position: spot.centre });
     }
     Ok(())
 }

@@ -1,105 +1,106 @@
-//! The instant a shell bursts: its sparks and its blast.
-
-use std::f64::consts::{GOLDEN_RATIO, TAU};
+//! The instant that a shell bursts or a star splits.
 
 use bevy::{math::DVec2, prelude::*};
-use rand::{Rng, RngExt};
+use rand::RngExt;
 
-use super::{Firework, Fuse, Particle, Pattern, Shells, SparkOf, Stars};
+use super::{
+    Figure, Firework, Flame, Fuse, Particle, Shells, SparkOf, Split,
+    scatter::{Origin, Scatterer},
+};
 use crate::sim::{
     bodies::{Position, Velocity},
     cells::{Cell, Inside},
-    clock::Clock,
-    happenings::{Burst, Happening, Kind},
-    ids::{Directory, Id},
-    settings::{Arena, Pyrotechnics, Seed},
+    happenings::{Announcer, Burst, Kind},
+    ids::Id,
+    settings::{Pyrotechnics, Seed},
 };
 
 /// The distance, in the default arena, at which a blast has faded to nothing.
 const BLAST_REACH: f64 = 8.0;
-
 /// How far inside the arena a shell bursts at the least, so that sparks start clear of the sides.
 const SIDE_MARGIN: f64 = 0.05;
+/// An inner shell's size beside the one round it.
+const INNER: f64 = 0.5;
 
 pub fn burst_fireworks(
-    mut commands: Commands,
-    mut directory: ResMut<Directory>,
-    mut happenings: MessageWriter<Happening>,
-    rockets: Query<(&Id, Entity, &Firework, &Fuse, &Position)>,
+    mut scatterer: Scatterer,
+    mut announcer: Announcer,
+    rockets: Query<(&Id, Entity, &Firework, &Fuse, &Position, Option<&Figure>)>,
     mut cells: Query<(&Position, &mut Velocity), (With<Cell>, Without<Inside>)>,
-    (shells, settings, arena, seed, clock): (
-        Res<Shells>,
-        Res<Pyrotechnics>,
-        Res<Arena>,
-        Res<Seed>,
-        Res<Clock>,
-    ),
+    (shells, settings, seed): (Res<Shells>, Res<Pyrotechnics>, Res<Seed>),
 ) -> Result {
-    let scale = arena.scale();
-    let due = rockets.iter().sort::<&Id>().filter(|(.., fuse, _)| fuse.remaining == 0.0);
-    for (&id, entity, firework, _, position) in due {
-        let shell = shells.find(&firework.shell)?;
-        let centre = arena.confine(position.0, SIDE_MARGIN * scale);
-        let mut rng = seed.generator(id.0);
-        let scheme = rng.random::<u16>() as usize;
-        let colours = |stars: &Stars| stars.colours[scheme % stars.colours.len()];
+    scatterer.begin();
+    let scale = scatterer.arena.scale();
+    let mut due: Vec<_> = rockets.iter().filter(|rocket| rocket.3.is_spent()).collect();
+    // The newest first, so that a click is answered even in a tick that reaches the limit.
+    due.sort_unstable_by_key(|rocket| std::cmp::Reverse(rocket.0));
 
-        let mut sparks = Vec::new();
-        for stars in &shell.stars {
-            let turn = rng.random_range(0.0..TAU);
-            for index in 0..stars.count {
-                let particle = Particle {
-                    age: 0.0,
-                    life: rng.random_range(stars.life[0]..=stars.life[1]),
-                    drag: stars.drag,
-                    size: stars.size * scale,
-                    trail: stars.trail,
-                    since_bounce: 0.0,
-                    colours: colours(stars).map(Color::from),
-                };
-                let velocity =
-                    Velocity(heading(stars, index, turn, &mut rng) * stars.speed * scale);
-                sparks.push((
-                    directory.issue(),
-                    particle,
-                    Position(centre),
-                    velocity,
-                    SparkOf(entity),
-                ));
+    for (&id, entity, firework, _, position, figure) in due {
+        let shell = shells.find(&firework.shell)?;
+        let mut rng = seed.generator(id.0);
+        let lot = rng.random::<u16>().into();
+        let origin = Origin {
+            firework: entity,
+            position: scatterer.arena.confine(position.0, SIDE_MARGIN * scale),
+            velocity: DVec2::ZERO,
+            power: firework.power,
+            lot,
+            colour: firework.colour.unwrap_or(Color::WHITE),
+        };
+        let own = firework.colour.is_some();
+        let sparks = match figure {
+            Some(figure) => scatterer.figure(figure, &shell.stars[0], origin, &mut rng),
+            None => {
+                let powers = std::iter::successors(Some(origin.power), |power| Some(power * INNER));
+                let nested = shells.nested(shell).zip(powers).map(|(shell, power)| {
+                    let mut layers = shell.stars.clone();
+                    layers[..usize::from(own)].iter_mut().for_each(|stars| stars.colours.clear());
+                    scatterer.stars(&layers, Origin { power, ..origin }, &mut rng)
+                });
+                nested.sum()
             }
-        }
-        let burst = Burst {
+        };
+        scatterer.commands.entity(entity).remove::<(Fuse, Figure)>();
+        let scheme = shell.stars[0].scheme(lot).filter(|_| !own);
+        announcer.at_tick_end(Kind::Burst(Burst {
             firework: id,
             shell: firework.shell.clone(),
-            position: centre,
-            colour: colours(&shell.stars[0])[0],
-            sparks: sparks.len(),
-        };
-        happenings.write(Happening { time: clock.tick_end(), kind: Kind::Burst(burst) });
-        commands.entity(entity).remove::<Fuse>();
-        commands.spawn_batch(sparks);
+            position: origin.position,
+            colour: scheme.map_or(origin.colour, |scheme| scheme[0]).into(),
+            power: firework.power,
+            figure: figure.is_some(),
+            sparks,
+        }));
 
         for (position, mut velocity) in &mut cells {
-            let offset = (position.0 - centre) / (BLAST_REACH * scale);
+            let offset = (position.0 - origin.position) / (BLAST_REACH * scale * firework.power);
             let strength = (1.0 - offset.length_squared()).max(0.0);
-            velocity.0 +=
-                offset.normalize_or_zero() * (settings.blast * scale * strength * strength);
+            let push = settings.blast * scale * firework.power * strength * strength;
+            velocity.0 += offset.normalize_or_zero() * push;
         }
     }
     Ok(())
 }
 
-/// The velocity of one star of a layer, in units of the layer's speed.
-fn heading(stars: &Stars, index: usize, turn: f64, rng: &mut impl Rng) -> DVec2 {
-    let (angle, length) = match stars.pattern {
-        Pattern::Circle => (rng.random_range(0.0..TAU), 1.0),
-        // A Fibonacci lattice over the near half of the sphere, roughened so that no spiral shows.
-        Pattern::Sphere => {
-            let depth = (index as f64 + rng.random::<f64>()) / stars.count as f64;
-            let angle = turn + index as f64 * TAU / GOLDEN_RATIO + rng.random_range(-0.06..0.06);
-            (angle, (1.0 - depth * depth).sqrt() * rng.random_range(0.96..1.0))
-        }
-    };
-    let (sin, cos) = libm::sincos(angle);
-    DVec2::new(cos, sin) * length
+pub fn split_sparks(
+    mut scatterer: Scatterer,
+    mut announcer: Announcer,
+    sparks: Query<(&Id, &Particle, &Split, &Flame, &Position, &Velocity, &SparkOf)>,
+    seed: Res<Seed>,
+) {
+    scatterer.begin();
+    let mut due: Vec<_> = sparks.iter().filter(|spark| !spark.1.burns()).collect();
+    due.sort_unstable_by_key(|spark| spark.0);
+    for (&id, _, split, flame, position, velocity, firework) in due {
+        let origin = Origin {
+            firework: firework.0,
+            position: position.0,
+            velocity: velocity.0,
+            power: split.power,
+            lot: split.lot,
+            colour: flame.colours[2],
+        };
+        let sparks = scatterer.stars(&split.stars, origin, &mut seed.generator(id.0));
+        announcer.at_tick_end(Kind::Split { position: position.0, sparks });
+    }
 }

@@ -1,13 +1,23 @@
 //! Rockets, the shells they carry, and the sparks that those burst into.
 
 mod bursts;
+mod figures;
+mod patterns;
 mod rockets;
+mod scatter;
+mod shelf;
 mod shells;
+mod show;
 mod sparks;
 
-pub(super) use bursts::burst_fireworks;
-pub use rockets::{Firework, Fuse};
-pub(super) use rockets::{fly_rockets, launch};
-pub use shells::{Pattern, Shell, Shells, Stars};
-pub use sparks::{Particle, SparkOf, Sparks, drift};
+pub(super) use bursts::{burst_fireworks, split_sparks};
+pub use figures::{Dot, Figure};
+pub use patterns::Pattern;
+pub(super) use rockets::fly_rockets;
+pub use rockets::{Firework, Fuse, Launch, Picks};
+pub use shelf::Shells;
+pub use shells::{Shell, Stars, Tint};
+pub use show::Show;
+pub(super) use show::cue_show;
+pub use sparks::{Flame, Particle, SparkOf, Sparks, Split, drift};
 pub(super) use sparks::{expire, fly_sparks};

@@ -3,11 +3,12 @@
 use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Firework, Fuse};
+use super::{Firework, Fuse, Stars};
 use crate::{
     physics::TICK,
     sim::{
         bodies::{Position, Velocity},
+        ids::Id,
         impacts::Physics,
         limits,
         settings::{Arena, Pyrotechnics},
@@ -18,13 +19,15 @@ use crate::{
 const RESTITUTION: f64 = 0.55;
 /// A spark still bouncing after this many walls in one tick waits in its corner for the next.
 const BOUNCES: usize = 4;
+/// The angular frequency at which a swaying spark flutters.
+const FLUTTER: f64 = 4.0;
 
-/// A burning speck that a shell has thrown out.
+/// A speck that flies under gravity and drag until its time is up.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Serialize, Deserialize)]
 #[require(Position, Velocity, Name::new("spark"))]
 pub struct Particle {
-    /// Seconds since the burst.
+    /// Seconds since it was made.
     #[serde(deserialize_with = "limits::seconds")]
     pub age: f64,
     /// The age at which it burns out.
@@ -33,17 +36,62 @@ pub struct Particle {
     /// The rate at which air slows it, per second.
     #[serde(deserialize_with = "limits::strength")]
     pub drag: f64,
+    /// The factor on gravity for it.
+    #[serde(deserialize_with = "limits::strength")]
+    pub weight: f64,
+    /// The sideways acceleration with which it flutters.
+    #[serde(deserialize_with = "limits::speed")]
+    pub sway: f64,
     /// Its radius.
     #[serde(deserialize_with = "limits::speed")]
     pub size: f64,
-    /// Seconds of its path that glow behind it.
-    #[serde(deserialize_with = "limits::strength")]
-    pub trail: f64,
-    /// Seconds since the burst or its last bounce.
+    /// Seconds since it was made or last bounced.
     #[serde(deserialize_with = "limits::seconds")]
     pub since_bounce: f64,
-    /// Its colour when young, and when old.
-    pub colours: [Color; 2],
+}
+
+impl Particle {
+    /// Whether it has time left.
+    pub fn burns(&self) -> bool {
+        self.age < self.life
+    }
+}
+
+/// How a spark shines. None of it changes what happens.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Component, Serialize, Deserialize)]
+pub struct Flame {
+    /// Its colour early in life, in the middle, and late.
+    pub colours: [Color; 3],
+    /// How far its colours run ahead of its age, as a share of its life.
+    #[serde(deserialize_with = "limits::coordinate")]
+    pub lead: f32,
+    /// Seconds of its path that glow behind it.
+    #[serde(deserialize_with = "limits::moment")]
+    pub trail: f32,
+    /// How much glitter its trail sheds, from 0 to 1.
+    #[serde(deserialize_with = "limits::share")]
+    pub glitter: f32,
+    /// Blinks a second, or zero for a steady flame.
+    #[serde(deserialize_with = "limits::strength")]
+    pub strobe: f32,
+    /// Where in a blink or flicker it starts, from 0 to 1.
+    #[serde(deserialize_with = "limits::share")]
+    pub phase: f32,
+    /// How white-hot its core is, from 0 to 1.
+    #[serde(deserialize_with = "limits::share")]
+    pub white: f32,
+}
+
+/// What a spark bursts into when it burns out.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Split {
+    /// The layers.
+    pub stars: Vec<Stars>,
+    /// The factor on their speeds.
+    pub power: f64,
+    /// Picks their colour scheme.
+    pub lot: usize,
 }
 
 /// The firework that this spark came from.
@@ -74,47 +122,62 @@ pub fn fly_sparks(
     arena: Res<Arena>,
     mut sparks: Query<(&mut Particle, &mut Position, &mut Velocity)>,
 ) {
-    let gravity = DVec2::NEG_Y * settings.gravity * arena.scale();
+    let gravity = settings.gravity * arena.scale();
     // Neighbouring sparks nearly always share their drag.
     let mut known = (0.0, drift(0.0, TICK));
-    for (mut spark, mut position, mut velocity) in &mut sparks {
+    sparks.iter_mut().for_each(|(spark, position, velocity)| {
+        let (spark, position, velocity) =
+            (spark.into_inner(), &mut position.into_inner().0, &mut velocity.into_inner().0);
         if known.0 != spark.drag {
             known = (spark.drag, drift(spark.drag, TICK));
         }
+        let mut pull = DVec2::new(0.0, -gravity * spark.weight);
+        if spark.sway > 0.0 {
+            // No two lives are alike, which puts each spark in a phase of its own.
+            pull.x = spark.sway * libm::sin(FLUTTER * spark.age + 1e3 * spark.life);
+        }
         let [coasting, falling] = known.1;
-        let mut step = velocity.0 * coasting + gravity * falling;
-        velocity.0 = velocity.0 + (gravity - velocity.0 * spark.drag) * coasting;
+        let mut step = *velocity * coasting + pull * falling;
+        *velocity += (pull - *velocity * spark.drag) * coasting;
         spark.age += TICK;
         spark.since_bounce += TICK;
 
         for _ in 0..BOUNCES {
-            let Some((share, normal)) =
-                physics.walls().cast(position.0, step, spark.size.max(1e-9))
+            let Some((share, normal)) = physics.walls().cast(*position, step, spark.size.max(1e-9))
             else {
-                position.0 += step;
+                *position += step;
                 break;
             };
             let rebound =
                 |vector: DVec2| vector - normal * (1.0 + RESTITUTION) * vector.dot(normal).min(0.0);
-            position.0 += step * share;
-            (step, velocity.0, spark.since_bounce) =
-                (rebound(step * (1.0 - share)), rebound(velocity.0), 0.0);
+            *position += step * share;
+            (step, *velocity, spark.since_bounce) =
+                (rebound(step * (1.0 - share)), rebound(*velocity), 0.0);
         }
-    }
+    });
 }
 
-/// Frees burnt-out sparks, and each firework with its last one.
+/// Frees burnt-out sparks, the oldest of any past the limit, and each firework with its last one.
 pub fn expire(
     mut commands: Commands,
-    sparks: Query<(Entity, &Particle)>,
+    sparks: Query<(Entity, &Particle, &Id), With<SparkOf>>,
     burst: Query<(Entity, Option<&Sparks>), (With<Firework>, Without<Fuse>)>,
 ) {
-    let burns = |spark: &Particle| spark.age < spark.life;
-    for (entity, _) in sparks.iter().filter(|(_, spark)| !burns(spark)) {
-        commands.entity(entity).despawn();
+    let mut oldest_kept = Id(0);
+    if sparks.iter().len() > limits::SPARKS {
+        let mut ids =
+            Vec::from_iter(sparks.iter().filter(|spark| spark.1.burns()).map(|spark| *spark.2));
+        if let Some(excess) = ids.len().checked_sub(limits::SPARKS) {
+            oldest_kept = *ids.select_nth_unstable(excess).1;
+        }
     }
+    let stays = |(_, spark, &id): (Entity, &Particle, &Id)| spark.burns() && id >= oldest_kept;
+    sparks
+        .iter()
+        .filter(|&spark| !stays(spark))
+        .for_each(|spark| commands.entity(spark.0).despawn());
     for (entity, own) in &burst {
-        if !own.is_some_and(|own| sparks.iter_many(own.iter()).any(|(_, spark)| burns(spark))) {
+        if !own.is_some_and(|own| sparks.iter_many(own.iter()).any(stays)) {
             commands.entity(entity).despawn();
         }
     }

@@ -138,26 +138,20 @@ impl Study {
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let Some(mut study) = world.resource_mut::<ImpactView>().study.take() else { return };
-    let (mut closed, mut next) = (false, false);
-    egui::Panel::right("impact").frame(theme::panel()).resizable(false).show_inside(ui, |ui| {
-        ui.set_width(250.0);
-        closed = theme::title(
-            ui,
-            if study.impact.outcome.disputed { "Strict has stopped" } else { "Impact" },
-        );
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            describe(ui, world, &study);
-            ui.separator();
-            list_methods(ui, world, &mut study);
-            ui.separator();
-            ui.horizontal(|ui| {
-                next = ui.button("⏩ Next impact").clicked();
-                closed |= ui.button("▶ Play on").clicked();
-            });
+    let (mut resumed, mut next) = (false, false);
+    let title = if study.impact.outcome.disputed { "Strict has stopped" } else { "Impact" };
+    let closed = theme::side_panel(ui, egui::Panel::right("impact"), title, |ui| {
+        describe(ui, world, &study);
+        ui.separator();
+        list_methods(ui, world, &mut study);
+        ui.separator();
+        ui.horizontal(|ui| {
+            next = ui.button("⏩ Next impact").clicked();
+            resumed = ui.button("▶ Play on").clicked();
         });
     });
     world.resource_mut::<ImpactView>().study = Some(study);
-    if closed {
+    if closed || resumed {
         world.resource_mut::<Time<Virtual>>().unpause();
     } else if next {
         next_impact(world);

@@ -30,6 +30,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World, id: Id, entity: Entity) {
         {
             edits.extend(Edit::new(id, &Name::new(text.clone()), &registry));
         }
+        crate::ui::fonts::cover(ui.ctx(), &text);
         ui.data_mut(|data| data.insert_temp(field, text));
     }
 

@@ -18,6 +18,9 @@ use crate::sim::{
 /// The most links shown for one relation.
 const LINKS: usize = 12;
 
+const HINT: &str =
+    "Right-click a cell, ball, spark or firework. Pause with Space to catch a fast one.";
+
 pub fn plugin(app: &mut App) {
     app.add_plugins(bevy_inspector_egui::DefaultInspectorConfigPlugin)
         .init_resource::<Selection>()
@@ -28,22 +31,20 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     if !world.resource::<Panels>().inspector {
         return;
     }
-    egui::Panel::right("inspector").frame(theme::panel()).resizable(false).show_inside(ui, |ui| {
-        ui.set_width(268.0);
-        let selected = world.resource::<Selection>().0;
-        let entity = selected.and_then(|id| world.resource::<Directory>().find(id));
-        let title = entity.map_or("Inspector", |entity| kind(world.entity(entity)));
-        world.resource_mut::<Panels>().inspector = !theme::title(ui, title);
-
-        egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| match (selected, entity) {
+    let selected = world.resource::<Selection>().0;
+    let entity = selected.and_then(|id| world.resource::<Directory>().find(id));
+    let title = entity.map_or("Inspector", |entity| kind(world.entity(entity)));
+    let closed = theme::side_panel(ui, egui::Panel::right("inspector"), title, |ui| {
+        match (selected, entity) {
             (Some(id), Some(entity)) => {
                 components::show(ui, world, id, entity);
                 links(ui, world, entity);
             }
             (Some(_), None) => _ = ui.label("It has burnt out."),
-            (None, _) => _ = ui.label("Right-click a cell, ball, spark or firework. Pause with Space to catch a fast one."),
-        });
+            (None, _) => _ = ui.add(egui::Label::new(HINT).wrap()),
+        }
     });
+    world.resource_mut::<Panels>().inspector = !closed;
 }
 
 fn kind(entity: EntityRef) -> &'static str {

@@ -1,74 +1,105 @@
 //! The light that a burst throws on the water and on the cells near it.
+//!
+//! Only one burst in a while may flash. The light of the others swells slowly, so the sky never
+//! flashes more than three times a second, which is the limit that WCAG 2 sets against seizures.
 
 use bevy::{math::DVec2, prelude::*};
 
+use super::{Afterglow, Calm};
 use crate::{
     scene::{Look, Scene},
     sim::{
+        fireworks::Shells,
         happenings::{Happening, Kind},
         settings::Arena,
     },
-    view::{Moment, ViewSystems},
+    view::{Framing, light::glow},
 };
 
 /// How far a burst's light reaches in the default arena.
 const REACH: f64 = 13.0;
 /// Seconds until it is gone.
 const LIFE: f32 = 2.6;
-/// The most bursts that light the scene at once.
-const MOST: usize = 12;
+/// The fewest seconds between two flashes.
+const FLASH_GAP: f32 = 0.45;
+/// Seconds over which the light of a burst that does not flash comes up.
+const SWELL: f32 = 0.7;
+/// The most bursts that light the scene at once. Further ones add none.
+const MOST: usize = 16;
+const FLASH: Vec3 = Vec3::new(2.6, 2.0, 1.4);
 
 /// The bursts that still give light, the brightest first.
 #[derive(Resource, Default, Deref)]
-pub struct Flares(Vec<Flare>);
+pub struct Flares {
+    #[deref]
+    flares: Vec<Flare>,
+    until_next_flash: f32,
+    /// The factor on all light from fireworks. Many at once share it, so the sky never whites out.
+    pub share: f32,
+}
 
 pub struct Flare {
     pub position: DVec2,
     pub reach: f32,
     /// Its colour and brightness now.
     pub light: Vec3,
-    /// The brief white flash at its heart, from 1 down to 0.
-    pub flash: f32,
     colour: Vec3,
-    born: f64,
+    flash: f32,
+    age: f32,
 }
 
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Flares>().add_systems(PostUpdate, tend_flares.in_set(ViewSystems::Pose));
-}
-
-pub(super) fn tend_flares(
-    mut flares: ResMut<Flares>,
+pub fn tend_flares(
+    (mut flares, mut afterglow): (ResMut<Flares>, ResMut<Afterglow>),
     mut happenings: MessageReader<Happening>,
-    (moment, arena, look, scene): (Res<Moment>, Res<Arena>, Res<Look>, Res<Scene>),
+    (arena, shells, scene): (Res<Arena>, Res<Shells>, Res<Scene>),
+    (look, calm, framing): (Res<Look>, Res<Calm>, Res<Framing>),
+    (playback, real): (Res<Time<Virtual>>, Res<Time<Real>>),
 ) {
-    if scene.is_changed() {
-        flares.0.clear();
-    }
-    for happening in happenings.read() {
-        if let Kind::Burst(burst) = &happening.kind {
-            let colour = LinearRgba::from(burst.colour).to_vec3();
-            let colour = colour / (0.6 + 0.4 * colour.element_sum());
-            let (position, reach) = (burst.position, (REACH * arena.scale()) as f32);
-            flares.0.insert(
-                0,
-                Flare {
-                    position,
-                    reach,
-                    light: Vec3::ZERO,
-                    flash: 0.0,
-                    colour,
-                    born: happening.time,
-                },
-            );
-        }
-    }
-    flares.0.truncate(MOST);
-    flares.0.retain_mut(|flare| {
-        let age = (moment.time - flare.born).max(0.0) as f32;
-        let left = 1.0 - age / LIFE;
-        flare.flash = (-14.0 * age).exp() * look.sparks as f32;
-        flare.light = flare.colour * (left * left * left * look.sparks as f32 + 0.8 * flare.flash);
-        left > 0.0
+    let Flares { flares, until_next_flash, share } = &mut *flares;
+    // The eye's time is what counts, so a world that runs fast does not hurry the light.
+    let elapsed = playback.delta_secs().min(real.delta_secs());
+    *until_next_flash -= elapsed;
+    flares.retain_mut(|flare| {
+        flare.age += elapsed;
+        flare.age < LIFE && !scene.is_changed()
     });
+
+    for happening in happenings.read() {
+        let Kind::Burst(burst) = &happening.kind else { continue };
+        let strength = shells.find(&burst.shell).map_or(0.0, |shell| shell.flash as f32);
+        let flashes = *until_next_flash <= 0.0 && !calm.0 && flares.len() < 2 * MOST;
+        if flashes {
+            *until_next_flash = FLASH_GAP;
+        } else if flares.len() >= MOST {
+            continue;
+        }
+        // White light would turn the night grey, so it is cooled and dimmed.
+        let colour = burst.colour.to_vec3();
+        let colour = colour - colour.min_element() * Vec3::new(0.8, 0.6, 0.2);
+        flares.push(Flare {
+            position: burst.position,
+            reach: (REACH * arena.scale() * burst.power.sqrt()) as f32,
+            light: Vec3::ZERO,
+            colour: colour / (0.6 + 0.4 * colour.element_sum()) * (0.45 + 0.7 * strength),
+            flash: if flashes { strength.max(1e-3) } else { 0.0 },
+            age: 0.0,
+        });
+    }
+
+    let flash = |flare: &Flare| flare.flash * (-14.0 * flare.age).exp() * look.sparks as f32;
+    for flare in flares.iter_mut() {
+        let risen =
+            if flare.flash > 0.0 { 1.0 } else { SmoothStepCurve.sample_clamped(flare.age / SWELL) };
+        let steady = risen * (1.0 - flare.age / LIFE).powi(3) * look.sparks as f32;
+        flare.light = flare.colour * (steady + flash(flare));
+    }
+    flares.sort_by(|a, b| b.light.max_element().total_cmp(&a.light.max_element()));
+    *share = 1.0 / (1.0 + 0.3 * flares.iter().map(|flare| flare.light.max_element()).sum::<f32>());
+
+    afterglow.0.clear();
+    for flare in flares.iter() {
+        let centre = framing.to_view(flare.position);
+        afterglow.0.push(glow(centre, flare.reach, 14.0, flare.light * 0.11 * *share));
+        afterglow.0.push(glow(centre, flare.reach * 0.2, 26.0, FLASH * flash(flare)));
+    }
 }

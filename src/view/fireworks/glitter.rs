@@ -11,7 +11,7 @@ use bevy_hanabi::{AlphaMode, EffectSystems, prelude::*};
 use crate::{
     scene::{Look, Scene, Style},
     sim::{
-        fireworks::{Fuse, Shells},
+        fireworks::{Firework, Fuse, Pattern, Shells},
         happenings::{Happening, Kind},
         settings::{Arena, Pyrotechnics},
     },
@@ -23,10 +23,10 @@ const PARTICLES_PER_EMITTER: u32 = 16_384;
 /// Between the solids and the sparks.
 const DEPTH: f32 = 2.0;
 /// Specks for a burst with the most glitter.
-const BURST_SPECKS: f32 = 2600.0;
-/// Specks for each length of the default arena that a rocket climbs.
-const EXHAUST_SPECKS: f32 = 40.0;
-/// The longest that a speck shines, in seconds.
+const BURST_SPECKS: f32 = 1800.0;
+/// Specks for each length of the default arena that a rocket climbs, and each second of its tail.
+const EXHAUST_SPECKS: f32 = 70.0;
+/// The longest that a speck of a burst shines, in seconds.
 const SPECK_LIFE: f32 = 1.0;
 /// The most requests that may wait. Older ones would be too late to belong to their firework.
 const BACKLOG: usize = 24;
@@ -42,6 +42,8 @@ struct Puff {
     speed: f32,
     drag: f32,
     delay: f32,
+    /// The longest that a speck shines, in seconds.
+    life: f32,
     colour: Vec3,
 }
 
@@ -94,7 +96,8 @@ fn specks() -> EffectAsset {
     let number = |name| writer.prop(writer.add_property(name, 1f32.into()));
     let (origin, sweep, colour, half_arena) =
         (vector("origin"), vector("sweep"), vector("colour"), vector("half_arena"));
-    let (speed, drag, delay) = (number("speed"), number("drag"), number("delay"));
+    let (speed, drag, delay, longest) =
+        (number("speed"), number("drag"), number("delay"), number("life"));
     let (gravity, scale, size, scene) =
         (number("gravity"), number("scale"), number("size"), number("scene"));
     let lit = |value: f32| writer.lit(value);
@@ -115,9 +118,9 @@ fn specks() -> EffectAsset {
     let lot = between(0.0, 1.0);
     let births = [
         (Attribute::AGE, lit(0.0) - delay * lot.clone() * lot.sqrt()),
-        (Attribute::LIFETIME, between(0.3 * SPECK_LIFE, SPECK_LIFE)),
+        (Attribute::LIFETIME, between(0.3, 1.0) * longest),
         (Attribute::POSITION, origin + sweep * between(0.0, 1.0) + flown + fallen),
-        (Attribute::VELOCITY, direction() * (between(0.0, 0.7) * scale)),
+        (Attribute::VELOCITY, direction() * (between(0.0, 0.45) * scale)),
         (tint, colour.mix(writer.lit(GOLD), between(0.0, 1.0))),
         (twinkle, between(14.0, 34.0)),
         (birth_scene, scene.clone()),
@@ -138,7 +141,7 @@ fn specks() -> EffectAsset {
         SetAttributeModifier::new(attribute, value.expr())
     };
     let (births, updates) = (births.map(set), updates.map(set));
-    let fall = AccelModifier::new((writer.lit(Vec3::NEG_Y * 0.6) * gravity).expr());
+    let fall = AccelModifier::new((writer.lit(Vec3::NEG_Y * 0.3) * gravity).expr());
     let slow = LinearDragModifier::new(lit(2.0).expr());
     let confine = KillAabbModifier::new(writer.lit(Vec3::ZERO).expr(), half_arena.expr());
     let mut module = writer.finish();
@@ -166,17 +169,21 @@ fn request_glitter(
 ) -> Result {
     for happening in happenings.read() {
         let Kind::Burst(burst) = &happening.kind else { continue };
-        let shell = shells.find(&burst.shell)?;
-        let stars = &shell.stars[0];
-        puffs.0.push_front(Puff {
-            count: BURST_SPECKS * shell.glitter,
-            origin: burst.position.as_vec2(),
-            speed: (stars.speed * arena.scale()) as f32,
-            drag: stars.drag as f32,
-            delay: stars.life[0] as f32,
-            colour: LinearRgba::from(burst.colour).to_vec3(),
-            ..default()
-        });
+        // A puff is round, so other patterns have only the glitter in their trails.
+        let stars = &shells.find(&burst.shell)?.stars[0];
+        let round = [Pattern::Sphere, Pattern::Circle, Pattern::Wheel].contains(&stars.pattern);
+        if round && stars.glitter > 0.0 && !burst.figure {
+            puffs.0.push_front(Puff {
+                count: BURST_SPECKS * (stars.glitter.sqrt() * burst.power) as f32,
+                origin: burst.position.as_vec2(),
+                speed: (stars.speed * burst.power * arena.scale()) as f32,
+                drag: stars.drag as f32,
+                delay: stars.life.least as f32,
+                life: SPECK_LIFE,
+                colour: burst.colour.to_vec3(),
+                ..default()
+            });
+        }
     }
     puffs.0.truncate(BACKLOG);
     Ok(())
@@ -185,28 +192,31 @@ fn request_glitter(
 /// The rockets whose exhaust lags furthest get the emitters that are left.
 fn request_exhaust(
     mut puffs: ResMut<Puffs>,
-    mut rockets: Query<(Shown, &mut Exhaust), With<Fuse>>,
+    mut rockets: Query<(Shown, &Firework, &mut Exhaust), With<Fuse>>,
+    shells: Res<Shells>,
     moment: Res<Moment>,
     arena: Res<Arena>,
 ) {
     let mut lagging: Vec<_> = rockets
         .iter_mut()
-        .map(|(shown, mut exhaust)| {
+        .map(|(shown, firework, mut exhaust)| {
             let here = shown.at(&moment).as_vec2();
-            (*exhaust.0.get_or_insert(here) - here, here, exhaust)
+            let life = shells.find(&firework.shell).map_or(0.0, |shell| shell.tail as f32);
+            (*exhaust.0.get_or_insert(here) - here, here, life, exhaust)
         })
         .filter(|(sweep, ..)| *sweep != Vec2::ZERO)
         .collect();
     lagging.sort_unstable_by(|a, b| b.0.length_squared().total_cmp(&a.0.length_squared()));
-    for (sweep, origin, mut exhaust) in
+    for (sweep, origin, life, mut exhaust) in
         lagging.into_iter().take((EMITTERS as usize).saturating_sub(puffs.0.len()))
     {
         exhaust.0 = Some(origin);
-        let count = EXHAUST_SPECKS * sweep.length() / arena.scale() as f32;
+        let count = EXHAUST_SPECKS * life * sweep.length() / arena.scale() as f32;
         puffs.0.push_back(Puff {
             count,
             origin,
             sweep,
+            life: life.max(0.05),
             colour: Vec3::new(1.0, 0.3, 0.06),
             ..default()
         });
@@ -245,8 +255,9 @@ fn emit(
             set("speed", puff.speed.into());
             set("drag", puff.drag.max(0.02).into());
             set("delay", puff.delay.into());
+            set("life", puff.life.into());
             spawner.spawn_count = (puff.count * amount).ceil() as u32;
-            emitter.busy_for = emitter.busy_for.max(puff.delay + SPECK_LIFE + 0.2);
+            emitter.busy_for = emitter.busy_for.max(puff.delay + puff.life + 0.2);
         }
     }
 }

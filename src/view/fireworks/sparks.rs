@@ -1,105 +1,158 @@
 //! Rockets and sparks, as glowing ribbons.
 
-use bevy::{prelude::*, render::render_resource::BlendState};
+use bevy::{math::DVec2, prelude::*, render::render_resource::BlendState};
 
-use super::{Afterglow, Flares, flares::tend_flares};
+use super::{Afterglow, Calm, Flares, exposure::Exposure, shine};
 use crate::{
-    scene::{Look, Style},
+    scene::{Look, Scene, Style},
     sim::{
-        bodies::Velocity,
-        fireworks::{Fuse, Particle},
+        bodies::{Position, Velocity},
+        fireworks::{Flame, Fuse, Particle},
+        ids::Id,
         settings::{Arena, Pyrotechnics},
     },
     view::{
-        Framing, Moment, Shown, ViewSystems,
+        Framing, Moment, Shown,
         cameras::Pass,
         light::glow,
-        quads::{self, Layer, Painter, SCREEN},
+        quads::{self, Layer, Painter, Quad, SCREEN},
     },
 };
 
-/// One spark in this many lights the water, for all of them.
+/// One spark in this many lights the water, for all of them...
 const GLOWING: u64 = 4;
-/// The reach of that light, in radii of the spark.
-const GLOW_REACH: f32 = 24.0;
+/// ...or fewer, to keep to about this many lights.
+const MOST_GLOWING: u64 = 1024;
+/// The reach of that light, in radii of the spark, and its brightness.
+const GLOW: (f32, f32) = (24.0, 0.045);
+/// Seconds over which it comes up. At the burst it would all be in one place, and flash.
+const GLOW_RISE: f32 = 0.4;
 /// A rocket's colour, its radius in the default arena, and the seconds of its trail.
-const ROCKET: (Vec3, f32, f32) = (Vec3::new(1.0, 0.5, 0.16), 0.055, 0.09);
+const ROCKET: (Vec3, f32, f32) = (Vec3::new(1.0, 0.5, 0.16), 0.05, 0.07);
+/// A trail of up to this many seconds is drawn straight.
+const STRAIGHT: f32 = 0.25;
 
+/// Ribbons that are cut into `N` pieces, of which the first is the cap in front of the head.
 #[derive(TypePath, Clone)]
-struct Ribbons;
+pub struct Ribbons<const N: u32>;
 
-impl Layer for Ribbons {
+impl<const N: u32> Layer for Ribbons<N> {
     const SHADER: &str = "embedded://shaders/sparks.wgsl";
     const PASS: Pass = Pass::Main;
     const DEPTH: f32 = 3.0;
     const BLEND: BlendState = SCREEN;
-    const SEGMENTS: u32 = 6;
+    const SEGMENTS: u32 = N;
+}
+
+type Straight = Ribbons<2>;
+type Curved = Ribbons<10>;
+
+/// A head, and the path that it has just flown.
+#[derive(Clone, Copy, Default)]
+pub struct Ribbon {
+    pub position: DVec2,
+    pub velocity: Vec2,
+    pub colour: Vec3,
+    pub size: f32,
+    /// Seconds of the path that are drawn, and that there are.
+    pub trail: f32,
+    pub flown: f32,
+    pub drag: f32,
+    pub gravity: f32,
+    pub core: f32,
+    pub glitter: f32,
+    /// As bright at the tail as at the head.
+    pub even: bool,
+}
+
+impl Ribbon {
+    #[inline]
+    fn quad(&self, framing: &Framing) -> Quad {
+        let level = |share: f32| (share * 63.0 + 0.5) as u32;
+        let extras =
+            level(self.core.min(2.0)) | level(self.glitter) << 8 | u32::from(self.even) << 16;
+        [
+            (framing.to_view(self.position), self.velocity).into(),
+            self.colour.extend(self.size),
+            Vec4::new(self.trail, self.drag, self.gravity, extras as f32),
+        ]
+    }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(quads::plugin::<Ribbons>)
-        .add_systems(PostUpdate, paint_sparks.after(tend_flares).in_set(ViewSystems::Pose));
+    app.add_plugins((quads::plugin::<Straight>, quads::plugin::<Curved>));
 }
 
-fn paint_sparks(
-    mut painter: Painter<Ribbons>,
-    mut afterglow: ResMut<Afterglow>,
-    sparks: Query<(Shown, &Velocity, &Particle)>,
-    rockets: Query<(Shown, &Velocity), With<Fuse>>,
-    (framing, moment, look, flares): (Res<Framing>, Res<Moment>, Res<Look>, Res<Flares>),
-    (arena, settings): (Res<Arena>, Res<Pyrotechnics>),
+pub fn paint_sparks(
+    (mut straight, mut curved): (Painter<Straight>, Painter<Curved>),
+    (mut afterglow, mut exposure): (ResMut<Afterglow>, Local<Exposure>),
+    sparks: Query<(&Id, &Position, &Velocity, &Particle, &Flame)>,
+    rockets: Query<(Shown, &Velocity, &Fuse)>,
+    (framing, moment, look, calm, flares): (
+        Res<Framing>,
+        Res<Moment>,
+        Res<Look>,
+        Res<Calm>,
+        Res<Flares>,
+    ),
+    (arena, settings, scene): (Res<Arena>, Res<Pyrotechnics>, Res<Scene>),
 ) -> Result {
-    let glows = &mut afterglow.0;
-    glows.clear();
+    if !look.long_exposure || scene.is_changed() {
+        *exposure = default();
+    }
     if look.style == Style::Raw {
-        return painter.paint([]);
+        return straight.paint([]).and(curved.paint([]));
     }
     let (strength, scale) = (look.sparks as f32, arena.scale() as f32);
-    // Many bursts at once share their light, so that the sky never whites out.
-    let share =
-        1.0 / (1.0 + 0.25 * flares.iter().map(|flare| flare.light.max_element()).sum::<f32>());
-    for flare in flares.iter() {
-        let centre = framing.to_view(flare.position);
-        glows.push(glow(centre, flare.reach, 14.0, flare.light * 0.12 * share));
-        glows.push(glow(centre, flare.reach * 0.2, 22.0, Vec3::new(2.4, 2.1, 1.8) * flare.flash));
-    }
+    let glowing = (sparks.iter().len() as u64 / MOST_GLOWING).next_power_of_two().max(GLOWING);
 
-    let rockets: Vec<_> = rockets
-        .iter()
-        .map(|(shown, velocity)| {
-            let (centre, colour) = (framing.to_view(shown.at(&moment)), ROCKET.0 * strength);
-            glows.push(glow(centre, 1.6 * scale, 16.0, colour * 0.3));
-            [
-                (centre, velocity.0.as_vec2()).into(),
-                colour.extend(ROCKET.1 * scale),
-                Vec4::new(ROCKET.2, 0.0, 0.0, strength),
-            ]
-        })
-        .collect();
-    let gravity = settings.gravity as f32 * scale;
-    let sparks = sparks.iter().map(|(shown, velocity, spark)| {
-        let centre = framing.to_view(shown.at(&moment));
-        let (colour, core) = shine(spark, shown.id.0);
-        let size = spark.size as f32;
-        if shown.id.0 % GLOWING == 0 {
-            glows.push(glow(centre, GLOW_REACH * size, 5.0, colour * strength * 0.05 * share));
+    sparks.iter().for_each(|(&id, position, velocity, spark, flame)| {
+        let (colour, core) = shine(spark, flame, calm.0);
+        let lag = moment.lag.min(spark.since_bounce);
+        let (flown, gravity) = ((spark.since_bounce - lag) as f32, settings.gravity * spark.weight);
+        let slowing = velocity.0 * spark.drag + DVec2::Y * gravity * f64::from(scale);
+        let ribbon = Ribbon {
+            position: position.0 - (velocity.0 + slowing * (0.5 * lag)) * lag,
+            velocity: (velocity.0 + slowing * lag).as_vec2(),
+            colour: colour * strength,
+            size: spark.size as f32,
+            trail: flame.trail.min(flown),
+            flown,
+            drag: spark.drag as f32,
+            gravity: gravity as f32 * scale,
+            core: core * strength,
+            glitter: flame.glitter * look.glitter as f32,
+            even: false,
+        };
+        let quad = ribbon.quad(&framing);
+        if flame.trail <= STRAIGHT {
+            straight.add(quad)
+        } else {
+            curved.add(quad)
         }
-        let trail = spark.trail.min(spark.since_bounce - moment.lag).max(0.0) as f32;
-        [
-            (centre, velocity.0.as_vec2()).into(),
-            (colour * strength).extend(size),
-            Vec4::new(trail, spark.drag as f32, gravity, core * strength),
-        ]
+        if id.0 & (glowing - 1) == 0 {
+            let risen = (spark.age as f32 / GLOW_RISE).min(1.0);
+            let light = ribbon.colour * GLOW.1 * flares.share * risen * risen;
+            afterglow.0.push(glow(
+                quad[0].xy(),
+                GLOW.0 * ribbon.size.min(0.05 * scale),
+                5.0,
+                light,
+            ));
+        }
+        if look.long_exposure {
+            exposure.expose(id, moment.time, ribbon, spark, flame);
+        }
     });
-    painter.paint(sparks.chain(rockets))
-}
 
-/// A spark's colour and the brightness of its white core. It changes colour late, then gutters out.
-fn shine(spark: &Particle, id: u64) -> (Vec3, f32) {
-    let spent = (spark.age / spark.life).min(1.0) as f32;
-    let ramp = |from: f32, to: f32| SmoothStepCurve.sample_clamped((spent - from) / (to - from));
-    let [early, late] = spark.colours.map(|colour| colour.to_linear().to_vec3());
-    let wave = ((spark.age * 2.6 + id as f64 * 0.377).fract() as f32 * 2.0 - 1.0).abs();
-    let brightness = (1.0 - ramp(0.65, 1.0)) * (1.0 - 0.55 * wave * ramp(0.5, 0.8));
-    (early.lerp(late, ramp(0.45, 0.7)) * brightness, brightness * (1.0 - 0.7 * ramp(0.0, 0.7)))
+    for (shown, velocity, _) in rockets.iter().filter(|(.., fuse)| fuse.remaining > 0.0) {
+        let (position, colour) = (shown.at(&moment), ROCKET.0 * strength);
+        let (velocity, size, trail) = (velocity.0.as_vec2(), ROCKET.1 * scale, ROCKET.2);
+        let ribbon =
+            Ribbon { position, velocity, colour, size, trail, core: strength, ..default() };
+        straight.add(ribbon.quad(&framing));
+        afterglow.0.push(glow(framing.to_view(position), 1.6 * scale, 16.0, colour * 0.25));
+    }
+    straight.paint([])?;
+    curved.paint(exposure.paths(moment.time).map(|path| path.quad(&framing)))
 }

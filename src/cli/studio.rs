@@ -1,0 +1,143 @@
+//! The simulation and the view with no window, moved on and drawn by hand.
+
+use std::time::Duration;
+
+use bevy::{
+    audio::AudioPlugin,
+    prelude::*,
+    render::{
+        pipelined_rendering::PipelinedRenderingPlugin,
+        render_resource::TextureFormat,
+        renderer::RenderDevice,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+    time::TimeUpdateStrategy,
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
+use image::RgbImage;
+
+use super::{Failure, failure::check_strict, graphics};
+use crate::{
+    physics::TICK,
+    scene::Scene,
+    sim::{self, headless::run_watching},
+    view::{self, Canvas, Frozen, Quality},
+};
+
+/// The most frames to wait for shaders, or for a picture.
+const PATIENCE: usize = 10_000;
+
+/// Draws a scene to an image, at high quality.
+pub struct Studio {
+    /// The app, whose `update` only [`Self::draw`] should call.
+    pub app: App,
+    canvas: Handle<Image>,
+}
+
+#[derive(Resource)]
+struct Picture(Image);
+
+impl Studio {
+    /// A studio with `scene` at its start, and every shader compiled.
+    pub fn new(scene: &Scene, size: UVec2) -> Result<Self, Failure> {
+        let mut studio = Self::empty(size, |app, canvas| {
+            app.insert_resource(Canvas::Image(canvas)).insert_resource(Quality::High);
+            app.init_resource::<Frozen>().add_plugins(view::plugin);
+        });
+        scene.spawn(studio.app.world_mut());
+        studio.wait("the shaders did not load", view::is_ready)?;
+        Ok(studio)
+    }
+
+    /// A studio with only the simulation, and whatever `furnish` adds to draw on its canvas.
+    pub fn empty(size: UVec2, furnish: impl FnOnce(&mut App, Handle<Image>)) -> Self {
+        let window = WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        };
+        let plugins = graphics::plugins(window).disable::<WinitPlugin>().disable::<AudioPlugin>();
+        let mut app = App::new();
+        app.add_plugins((plugins.disable::<PipelinedRenderingPlugin>(), sim::plugin));
+        // Ticks are run by hand, so that a picture is of exactly the last one.
+        app.insert_resource(Time::<Fixed>::from_duration(Duration::MAX));
+        let canvas = app.world_mut().add_asset(blank(size));
+        furnish(&mut app, canvas.clone());
+        app.finish();
+        app.cleanup();
+        Self { app, canvas }
+    }
+
+    /// Changes the size of what is drawn from now on.
+    pub fn resize(&mut self, size: UVec2) {
+        _ = self.app.world_mut().resource_mut::<Assets<Image>>().insert(&self.canvas, blank(size));
+        self.draw(0);
+    }
+
+    /// Runs `ticks` ticks that the view will not hear of.
+    pub fn skip(&mut self, ticks: u64) -> Result<(), Failure> {
+        run_watching(self.app.world_mut(), ticks, |world, happening| {
+            check_strict(world, &happening)
+        })
+    }
+
+    /// Runs `ticks` ticks, and draws the last.
+    pub fn advance(&mut self, ticks: u64) -> Result<(), Failure> {
+        let mut happenings = Vec::new();
+        run_watching(self.app.world_mut(), ticks, |world, happening| {
+            check_strict(world, &happening).map(|()| happenings.push(happening))
+        })?;
+        self.app.world_mut().write_message_batch(happenings);
+        self.draw(ticks);
+        Ok(())
+    }
+
+    /// Draws a frame that is `ticks` later than the last.
+    fn draw(&mut self, ticks: u64) {
+        let elapsed = Duration::from_secs_f64(ticks as f64 * TICK);
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
+        self.app.update();
+    }
+
+    /// Waits for the graphics adapter to finish what it has been given.
+    pub fn settle(&self) {
+        _ = self.app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely());
+    }
+
+    /// Runs `ticks` ticks, and returns a picture of the last.
+    pub fn shoot(&mut self, ticks: u64) -> Result<RgbImage, Failure> {
+        self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(
+            |shot: On<ScreenshotCaptured>, mut commands: Commands| {
+                commands.insert_resource(Picture(shot.image.clone()));
+            },
+        );
+        self.advance(ticks)?;
+        self.wait("the graphics adapter did not return the picture", |app| {
+            app.world().contains_resource::<Picture>()
+        })?;
+        let Picture(picture) =
+            self.app.world_mut().remove_resource().expect("it was just waited for");
+        Ok(picture
+            .try_into_dynamic()
+            .map_err(|error| Failure::Other(error.to_string()))?
+            .into_rgb8())
+    }
+
+    fn wait(&mut self, failure: &str, done: impl Fn(&App) -> bool) -> Result<(), Failure> {
+        for _ in 0..PATIENCE {
+            self.settle();
+            self.draw(0);
+            if self.app.should_exit().is_some() {
+                break;
+            } else if done(&self.app) {
+                return Ok(());
+            }
+        }
+        Err(Failure::Other(failure.into()))
+    }
+}
+
+fn blank(size: UVec2) -> Image {
+    Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None)
+}
