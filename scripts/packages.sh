@@ -16,6 +16,7 @@ driver  *                     mesa-vulkan-drivers mesa-vulkan-drivers vulkan-swr
 TEST_NEEDS="$PLAY_NEEDS"'
 driver  lvp*                  mesa-vulkan-drivers mesa-vulkan-drivers      vulkan-swrast
 command Xvfb                  xvfb                xorg-x11-server-Xvfb     xorg-server-xvfb
+font    [Dd]roid*[Ff]allback* fonts-droid-fallback google-droid-sans-fonts  ttf-droid
 command xdotool               xdotool             xdotool                  xdotool
 '
 
@@ -24,6 +25,7 @@ is_met() {
         command) command -v "$2" ;;
         headers) pkg-config --exists "$2" ;;
         library) PATH=$PATH:/sbin:/usr/sbin ldconfig -p | grep -F "$2" ;;
+        font) find /usr/share/fonts -name "$2" | grep . ;;
         driver) compgen -G "/usr/share/vulkan/icd.d/$2.json" || compgen -G "/etc/vulkan/icd.d/$2.json" ;;
     esac >/dev/null 2>&1
 }

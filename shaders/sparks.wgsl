@@ -48,18 +48,20 @@ fn vertex(@location(0) corner: vec3<f32>) -> Spark {
     let overhang = min(joint, 0.0) + share;
     let point = quad.a.xy + moved + (vec2(-forward.y, forward.x) * side - forward * overhang) * width;
     let behind = length(moved) / max(width, 1e-30) + overhang;
-    let grain = point / max(0.55 * width, 2.6 * pixel());
+    // The grid is turned, so that no rows show.
+    let grain = mat2x2(0.85, 0.53, -0.53, 0.85) * point / max(min(0.55 * width, 5.0 * pixel()), 2.6 * pixel());
     return Spark(to_clip(point), vec3(behind, side, share), grain, vec4(quad.b.rgb, extras.x) * dimming, extras.yz);
 }
 
 // Specks that keep their places in the sky, and twinkle as the trail passes over them.
 fn glitter(spark: Spark) -> f32 {
     let cell = floor(spark.grain);
-    let mixed = fract(cell * vec2(0.1031, 0.11369)) * 31.7;
-    let lot = fract(mixed.x * mixed.y + mixed.yx);
-    let offset = (spark.grain - cell - 0.35 - 0.3 * lot.yx) * 1.9;
+    var bits = bitcast<vec2<u32>>(vec2<i32>(cell));
+    bits = (bits ^ (bits.yx * 0x9e3779b9u)) * 0x85ebca6bu;
+    let lot = vec2<f32>(((bits ^ (bits >> vec2(15u))) * 0xc2b2ae35u) >> vec2(16u)) / 65536.0;
+    let offset = (spark.grain - cell - 0.3 - 0.4 * fract(lot * 37.0)) * (1.9 + lot.y);
     let across = spark.place.y / (1.0 + SPREAD * spark.finish.x * spark.place.z);
-    let chosen = step(lot.x, 0.6 * spark.finish.x * (1.0 - across * across));
+    let chosen = step(lot.x, 0.5 * spark.finish.x * (1.0 - across * across));
     let twinkle = abs(2.0 * fract(5.0 * spark.place.z + lot.y) - 1.0);
     return chosen * bell(dot(offset, offset)) * twinkle * saturate(spark.place.x * 0.5);
 }
@@ -76,7 +78,7 @@ fn fragment(spark: Spark) -> @location(0) vec4<f32> {
     var colour = cooled * trail + spark.light.rgb * 0.75 * aura * aura + spark.light.w * bell(head * 6.0);
     if spark.finish.x > 0.0 {
         let warmth = dot(spark.light.rgb, vec3(0.2));
-        colour += (spark.light.rgb + warmth) * 1.7 * glitter(spark) * (1.0 - spark.place.z);
+        colour += (spark.light.rgb + warmth) * 2.2 * glitter(spark) * (1.0 - spark.place.z);
     }
     return vec4(min(colour, vec3(1.0)), 0.0);
 }

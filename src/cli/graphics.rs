@@ -1,5 +1,7 @@
 //! Starts Bevy's renderer, and explains in plain words when it cannot start.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::{
     app::PluginGroupBuilder,
     log::{Level, LogPlugin},
@@ -16,8 +18,7 @@ const NO_DISPLAY: &str = "no display was found to open a window on. Run this fro
 
 /// Bevy's plugins, set up for both the window and `render`.
 pub fn plugins(window: WindowPlugin) -> PluginGroupBuilder {
-    explain_failures_to_start();
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(window)
         .set(LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() })
         .set(AssetPlugin {
@@ -28,7 +29,14 @@ pub fn plugins(window: WindowPlugin) -> PluginGroupBuilder {
             ..default()
         })
         // A frame is then never drawn with a layer missing.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+    // The logger and the panic hook belong to the process, which may make several apps.
+    static STARTED: AtomicBool = AtomicBool::new(false);
+    if STARTED.swap(true, Ordering::Relaxed) {
+        return plugins.disable::<LogPlugin>();
+    }
+    explain_failures_to_start();
+    plugins
 }
 
 /// Bevy reports both of these by panicking, and offers no way to ask beforehand.

@@ -21,7 +21,7 @@ use super::{Failure, failure::check_strict, graphics};
 use crate::{
     physics::TICK,
     scene::Scene,
-    sim::{self, headless::run_watching},
+    sim::{self, happenings::Happening, headless::run_watching},
     view::{self, Canvas, Frozen, Quality},
 };
 
@@ -90,6 +90,8 @@ impl Studio {
         })?;
         self.app.world_mut().write_message_batch(happenings);
         self.draw(ticks);
+        // The next run would take them for its own.
+        self.app.world_mut().resource_mut::<Messages<Happening>>().clear();
         Ok(())
     }
 

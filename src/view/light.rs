@@ -18,8 +18,6 @@ use crate::{scene::Look, sim::settings::Arena};
 
 /// A halo's reach in radii, and its brightness.
 const HALO: (f32, f32) = (4.5, 0.11);
-/// The water adds this to the colour of every halo.
-const HALO_BLUE: Vec3 = Vec3::new(0.0, 0.0, 0.1);
 /// Halos are dimmed once bodies cover more than this share of the screen.
 const HALO_COVER: f32 = 0.12;
 /// In a larger crowd, a sample of this many bodies glows for all of them.
@@ -51,6 +49,14 @@ impl Layer for Glows {
 /// A soft round light. `focus` gathers it toward its centre; 0 is a plain bell.
 pub fn glow(centre: Vec2, reach: f32, focus: f32, colour: Vec3) -> Quad {
     [(centre, reach, focus).into(), colour.extend(0.0), Vec4::ZERO]
+}
+
+/// Faint white light would turn the night grey, and faint orange brown. This leans a colour toward
+/// its strongest primary, and toward the blue of the water.
+pub fn faint(colour: Vec3) -> Vec3 {
+    let colour = colour - colour.min_element() * Vec3::new(0.75, 0.55, 0.1);
+    let strongest = colour.max_element().max(1e-6);
+    colour * (0.45 + 0.55 * colour / strongest) + Vec3::Z * 0.1 * strongest
 }
 
 /// A ragged cloud. Each `twist` above zero is another shape, and near ones are alike.
@@ -99,14 +105,7 @@ fn paint_glows(
     let brightness = HALO.1 * (HALO_COVER / cover).min(1.0);
     let reach = HALO.0 * (stride as f32).sqrt();
     let halos = sample().map(|blob| {
-        // Dim orange is brown, so a halo leans toward its colour's strongest primary.
-        let colour = colours.tint(blob.hue);
-        glow(
-            blob.centre,
-            reach * blob.radius,
-            14.0,
-            (colour * (0.45 + 0.55 * colour) + HALO_BLUE) * brightness,
-        )
+        glow(blob.centre, reach * blob.radius, 14.0, faint(colours.tint(blob.hue)) * brightness)
     });
     painter
         .paint(motes(&framing, &colours, moment.time).chain(halos).chain(afterglow.iter().copied()))

@@ -49,13 +49,16 @@ fn fireworks_and_sparks_can_be_edited() {
     let mut pond = Pond::new("[[firework]]\nshell = 'peony'");
     pond.tick();
     assert!(
-        edit(&mut pond, "peony 4", Firework { shell: "dud".into() })
+        edit(&mut pond, "peony 4", Firework { shell: "dud".into(), power: 1.0, colour: None })
             .unwrap()
             .contains("no shell called")
     );
-    assert_eq!(edit(&mut pond, "peony 4", Firework { shell: "classic".into() }), None);
     assert_eq!(
-        edit(&mut pond, "peony 4", Fuse { target: DVec2::splat(5.0), remaining: 0.5 }),
+        edit(&mut pond, "peony 4", Firework { shell: "classic".into(), power: 1.0, colour: None }),
+        None
+    );
+    assert_eq!(
+        edit(&mut pond, "peony 4", Fuse { target: DVec2::splat(5.0), remaining: 0.5, pause: 0.0 }),
         None
     );
     pond.run_until("burst classic");

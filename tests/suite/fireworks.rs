@@ -4,17 +4,19 @@ use bevy::{math::DVec2, prelude::*};
 use emberpond::sim::{
     actions::Action,
     bodies::{Position, Velocity},
-    fireworks::{Firework, Particle, Shells},
-    ids::Id,
+    fireworks::{Firework, Flame, Fuse, Launch, Particle, Shell, Shells, Stars},
+    ids::{Directory, Id},
+    limits,
     settings::Pyrotechnics,
 };
+
+use itertools::Itertools;
 
 use crate::support::*;
 
 fn burst(scene: &str, shell: &str, at: [f64; 2]) -> Pond {
     let mut pond = Pond::new(scene);
-    pond.act(Action::Launch { position: at.into(), shell: Some(shell.into()) });
-    assert!(pond.run_until("burst") <= 1.0);
+    assert!(pond.launch(shell, at).run_until("burst") <= 1.0 + Shells::default()[shell].pause);
     pond
 }
 
@@ -38,12 +40,7 @@ fn classic_bursts_at_its_target_into_400_white_sparks_of_equal_speed_heading_eve
         assert_close(velocity.length(), sparks[0].1.length(), 1e-12);
     }
     assert!(sparks.iter().map(|spark| spark.1.normalize()).sum::<DVec2>().length() < 60.0);
-    assert!(
-        pond.world()
-            .query::<&Particle>()
-            .iter(pond.app.world())
-            .all(|spark| spark.colours == [Srgba::WHITE.into(); 2])
-    );
+    assert!(pond.all::<Flame>().iter().all(|flame| flame.colours == [Color::WHITE; 3]));
 }
 
 #[test]
@@ -109,4 +106,111 @@ fn a_scenes_fireworks_go_up_at_their_times() {
     let mut pond = Pond::new("[[firework]]\ntime = 2\n[[firework]]\ntime = 0.5\nshell = 'Peony'");
     assert_eq!(pond.run(4.0).times_of("launch"), [0.5, 2.0]);
     assert_eq!(pond.log[1].1, "burst peony");
+}
+
+#[test]
+fn kamuro_weaves_up_waits_in_the_dark_and_opens_into_four_rings() {
+    let mut pond = Pond::new("");
+    pond.launch("kamuro", [0.0, 3.0]).tick();
+    let mut drifts = Vec::new();
+    while pond.all::<Fuse>()[0].remaining > 0.0 {
+        drifts.push(pond.tick().all::<Velocity>()[0].0.x);
+    }
+    let turns = drifts.array_windows().filter(|[a, b, c]| (b - a) * (c - b) < 0.0).count();
+    assert!(turns >= 5, "{drifts:?}");
+    assert_eq!(pond.run(0.3).count::<Particle>(), 0);
+
+    pond.run_until("burst");
+    let speeds = sparks(&mut pond).into_iter().map(|spark| (spark.1.length() * 1e6).round() as u64);
+    let rings = speeds.sorted().dedup_with_count().map(|(count, _)| count);
+    assert_eq!(Vec::from_iter(rings), [12, 24, 36, 48]);
+}
+
+#[test]
+fn stars_on_a_sphere_crowd_toward_the_rim() {
+    // Seen from the side, a share √(1 − s²) of a sphere lies beyond s of its radius.
+    let sparks = sparks(&mut burst("", "strobe", [0.0, 0.0]));
+    let top = Shells::default()["strobe"].stars[0].speed * 0.98;
+    let beyond = sparks.iter().filter(|spark| spark.1.length() > 0.8 * top).count();
+    assert_close(beyond as f64 / sparks.len() as f64, 0.6, 0.03);
+}
+
+#[test]
+fn rings_are_tilted_at_random() {
+    let tilts = (0..6).map(|seed| {
+        let sparks = sparks(&mut burst(&format!("seed = {seed}"), "ring", [0.0, 0.0]));
+        let by_speed =
+            sparks.iter().map(|spark| spark.1).minmax_by(|a, b| a.length().total_cmp(&b.length()));
+        let (minor, major) = by_speed.into_option().unwrap();
+        assert!(minor.length() < 0.65 * major.length());
+        (100.0 * minor.length() / major.length()) as u32
+    });
+    assert!(tilts.unique().count() >= 4);
+}
+
+#[test]
+fn each_star_of_a_crossette_splits_into_a_cross_of_its_own_colour() {
+    let mut pond = burst("", "crossette", [0.0, 0.0]);
+    let (stars, colour) = (pond.count::<Particle>(), pond.all::<Flame>()[0].colours[2]);
+    assert_eq!(pond.run(1.0).times_of("split").len(), stars);
+    assert_eq!(pond.count::<Particle>(), 4 * stars);
+    assert!(pond.all::<Flame>().iter().all(|flame| flame.colours == [colour; 3]));
+}
+
+#[test]
+fn a_scene_defines_shells_with_others_inside() {
+    let mut pond = Pond::new(
+        "[shell.Mine]\ninner = 'Classic'\n[[shell.Mine.stars]]\ncount = 7\npattern = 'wheel'\nspeed = 9\n\
+         [[firework]]\nshell = 'MINE'",
+    );
+    pond.run_until("burst mine");
+    let speeds = Vec::from_iter(sparks(&mut pond).iter().map(|spark| spark.1.length()));
+    assert_eq!(speeds.len(), 407);
+    assert_close(speeds[0], 9.0, 1e-12);
+    assert_close(speeds[7], Shells::default()["classic"].stars[0].speed / 2.0, 1e-12);
+}
+
+#[test]
+fn an_edited_shell_bursts_as_edited_and_an_unsound_one_is_refused() {
+    let mut pond = Pond::new("");
+    let shell = |count| Shell { stars: vec![Stars { count, ..default() }], ..default() };
+    for count in [33, 0, limits::SHELL_SPARKS + 1] {
+        pond.act(Action::SetShell("peony".into(), shell(count)));
+    }
+    pond.launch("peony", [0.0, 0.0]).run_until("burst");
+    assert_eq!(pond.count::<Particle>(), 33);
+}
+
+#[test]
+fn clicks_go_through_every_colourful_shell_before_one_repeats() {
+    let mut pond = Pond::new("");
+    (0..15).for_each(|_| pond.act(Action::Launch(Launch::at(DVec2::ZERO))));
+    assert_eq!(pond.tick().log.iter().map(|(_, line)| line).unique().count(), 15);
+    assert_eq!(pond.log[0].1, "launch peony");
+}
+
+#[test]
+fn a_festival_has_singles_pairs_rests_and_a_finale_and_a_gentle_show_stays_gentle() {
+    let launches = |show: &str| {
+        Pond::new(&format!("[fireworks]\nshow = '{show}'")).run(64.0).times_of("launch")
+    };
+    let (festival, gentle) = (launches("festival"), launches("gentle"));
+    let gaps = Vec::from_iter(festival.array_windows().map(|[a, b]| b - a));
+    assert!(gaps.contains(&0.0) && gaps.iter().any(|&gap| gap > 3.0));
+    assert!(gaps.array_windows().any(|[before, after]| *before > 1.0 && *after > 1.0));
+    let between = |from, to| festival.iter().filter(|time| (from..to).contains(*time)).count();
+    assert!(between(48.0, 56.0) > between(0.0, 24.0));
+    assert!((6..20).contains(&gentle.len()) && launches("off").is_empty());
+}
+
+#[test]
+fn at_the_spark_limit_the_oldest_give_way() {
+    let mut pond = Pond::new("[[shell.big.stars]]\ncount = 20000\nlife = 30");
+    for _ in 0..9 {
+        pond.launch("big", [0.0, -8.0]).tick();
+    }
+    pond.run(0.7).launch("classic", [0.0, -8.0]).run_until("burst classic");
+    assert_eq!(pond.count::<Particle>(), limits::SPARKS);
+    assert_eq!(pond.all::<Particle>().iter().filter(|spark| spark.life < 30.0).count(), 400);
+    assert!(pond.world().resource::<Directory>().find(Id(4)).is_none());
 }

@@ -6,13 +6,16 @@ mod command_line;
 mod determinism;
 mod eating;
 mod edits;
+mod figures;
 mod fireworks;
+mod frames;
 mod known_results;
 mod law;
 mod pictures;
 mod resting;
 mod robustness;
 mod scene_files;
+mod sound;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -2,8 +2,10 @@
 
 use bevy::math::DVec2;
 use emberpond::{
+    cli::Studio,
     physics::search::Circle,
     sim::bodies::{Metaball, Position},
+    view::Lens,
 };
 use image::RgbImage;
 
@@ -26,49 +28,66 @@ fn brightness(picture: &RgbImage, x: u32, y: u32) -> u8 {
     picture[(x, y)].0.into_iter().max().unwrap()
 }
 
-/// The share of pixels that are within 4/255 of the full sum.
-fn share_exact(kernel: &str, bodies: &str) -> f64 {
-    let scene = format!("[look]\nstyle = 'raw'\nkernel = '{kernel}'\n{bodies}");
-    let mut pond = Pond::new(&scene);
-    let mut query = pond.world().query::<(&Position, &Metaball)>();
-    let circles: Vec<Circle> =
-        query.iter(pond.app.world()).map(|(position, ball)| ball.circle(position)).collect();
+/// The share of pixels that are within 4/255 of the full sum, through each of `lenses`.
+fn shares_exact<const N: usize>(kernel: &str, bodies: &str, lenses: [Lens; N]) -> [f64; N] {
+    let text = format!("[look]\nstyle = 'raw'\nkernel = '{kernel}'\n{bodies}");
+    let mut studio = Studio::new(&scene(&text), SIZE.into()).unwrap();
+    let world = studio.app.world_mut();
+    let circles: Vec<Circle> = world
+        .query::<(&Position, &Metaball)>()
+        .iter(world)
+        .map(|(position, ball)| ball.circle(position))
+        .collect();
     let term = |offset: DVec2| match kernel {
-        "soft" => offset.length_recip().powi(2),
+        "soft" => offset.length_squared().recip(),
         "sharp" => offset.length_squared().powi(-2),
         _ => offset.element_product().abs().recip(),
     };
 
-    let picture = render(&scene, 0.0);
-    let stride = 1 + circles.len() / 1000;
-    let exact = picture.enumerate_pixels().step_by(stride).map(|(x, y, pixel)| {
-        let point = DVec2::new(f64::from(x) + 0.5 - 320.0, 180.0 - f64::from(y) - 0.5) / 20.0;
-        let sum: f64 =
-            circles.iter().map(|circle| term((point - circle.centre) / circle.radius)).sum();
-        pixel.0.iter().all(|&level| (f64::from(level) - 255.0 * sum.min(1.0)).abs() <= 4.0)
-    });
-    let exact: Vec<_> = exact.collect();
-    exact.iter().filter(|&&exact| exact).count() as f64 / exact.len() as f64
+    lenses.map(|lens| {
+        studio.app.insert_resource(lens);
+        let picture = studio.shoot(0).unwrap();
+        let stride = 1 + circles.len() / 1000;
+        let exact = picture.enumerate_pixels().step_by(stride).map(|(x, y, pixel)| {
+            let from_middle = DVec2::new(f64::from(x) + 0.5 - 320.0, 180.0 - f64::from(y) - 0.5);
+            let point = lens.pan + from_middle / (20.0 * lens.zoom);
+            let sum: f64 =
+                circles.iter().map(|circle| term((point - circle.centre) / circle.radius)).sum();
+            pixel.0.iter().all(|&level| (f64::from(level) - 255.0 * sum.min(1.0)).abs() <= 4.0)
+        });
+        let exact: Vec<_> = exact.collect();
+        exact.iter().filter(|&&exact| exact).count() as f64 / exact.len() as f64
+    })
 }
 
 #[test]
-fn the_raw_field_matches_the_full_sum() {
+fn the_raw_field_matches_the_full_sum_zoomed_in_or_out() {
+    // Zoomed in, most bodies are off screen.
+    let lenses = [1.0, 0.4, 5.0, 60.0].map(|zoom| Lens {
+        zoom,
+        pan: DVec2::new(2.0, -1.0) * (1.0 - 1.0 / zoom),
+        room: None,
+    });
     for (count, radius) in
         [(1, "2.5"), (30, "[0.05, 1.2]"), (1000, "[0.02, 0.16]"), (10_000, "[0.005, 0.05]")]
     {
         for kernel in ["soft", "sharp"] {
-            let share = share_exact(
-                kernel,
-                &format!("[[crowd]]\nkind = 'ball'\ncount = {count}\nradius = {radius}"),
-            );
-            assert!(share >= 0.999, "{share} for {count} {kernel}");
+            let crowd = format!("[[crowd]]\nkind = 'ball'\ncount = {count}\nradius = {radius}");
+            let shares = shares_exact(kernel, &crowd, lenses);
+            assert!(shares.iter().all(|&share| share >= 0.999), "{shares:?} for {count} {kernel}");
         }
     }
 }
 
 #[test]
 fn the_star_kernel_matches_the_full_sum() {
-    assert!(share_exact("star", "[[crowd]]\nkind = 'ball'\ncount = 8\nradius = 0.4") >= 0.999);
+    assert!(
+        shares_exact(
+            "star",
+            "[[crowd]]\nkind = 'ball'\ncount = 8\nradius = 0.4",
+            [Lens::default()]
+        )[0] >= 0.999
+    );
 }
 
 #[test]

@@ -34,7 +34,13 @@ fn a_bad_scene_gets_its_file_its_line_and_the_cause() {
         ("[[crowd]]\ncount = 170\nradius = 1".into(), 1, "does not fit"),
         ("[[crowd]]\ncount = 9999999999".into(), 1, "at most 500000 bodies"),
         ("[look]\nkernel = 'star'\n[[crowd]]\ncount = 300".into(), 3, "star kernel"),
-        ("[[firework]]\nshell = 'dud'".into(), 2, "the shells are classic"),
+        ("[[firework]]\nshell = 'dud'".into(), 2, "the shells are chrysanthemum, classic"),
+        ("[[firework]]\nshell = 'wilow'".into(), 2, "did you mean `willow`?"),
+        ("[[firework]]\n\ntext = ' '".into(), 3, "nothing to see"),
+        ("\n[shell.a]\ninner = 'a'\n[[shell.a.stars]]".into(), 2, "without end"),
+        ("[[shell.a.stars]]\n[[shell.a.stars.split]]".into(), 1, "more than 20000 sparks"),
+        ("[[shell.a.stars]]\ncolours = [['red']]".into(), 2, "expected a colour"),
+        ("[shell.a]\nflash = 1".into(), 1, "has no stars"),
         ("[[firework]]\nposition = [0, 99]".into(), 1, "outside the arena"),
         ("[world\n".into(), 1, "expected `]`"),
     ] {
@@ -85,7 +91,7 @@ fn every_built_in_scene_has_a_caption_and_runs() {
     for (name, caption) in scene::built_in() {
         assert!(!caption.is_empty(), "{name}");
         let mut pond = Pond::built_in(name);
-        assert!(pond.run(1.0).top_speed() > 0.0, "{name}");
+        assert!(pond.run(1.5).top_speed() > 0.0, "{name}");
     }
     assert_eq!(Pond::built_in("pi").run(20.0).impacts(), 314);
 }

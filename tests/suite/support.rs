@@ -16,9 +16,10 @@ use emberpond::{
         cells::Inside,
         clock::ticks_in,
         digest::digest,
+        fireworks::Launch,
         happenings::{Happening, Kind},
         headless,
-        ids::name_of,
+        ids::{Id, name_of},
         impacts::{Physics, Reporting},
         settings::Arena,
     },
@@ -34,7 +35,7 @@ pub struct Pond {
 
 impl Pond {
     pub fn new(text: &str) -> Self {
-        Self::of(&Scene::parse("test", text, None).unwrap_or_else(|error| panic!("{error}")))
+        Self::of(&scene(text))
     }
 
     pub fn built_in(name: &str) -> Self {
@@ -87,6 +88,17 @@ impl Pond {
 
     pub fn act(&mut self, action: Action) {
         self.world().resource_mut::<Actions>().push(action);
+    }
+
+    pub fn launch(&mut self, shell: &str, at: [f64; 2]) -> &mut Self {
+        self.act(Action::Launch(Launch { shell: Some(shell.into()), ..Launch::at(at.into()) }));
+        self
+    }
+
+    /// Every entity's `C`, in the order of their ids.
+    pub fn all<C: Component + Clone>(&mut self) -> Vec<C> {
+        let mut query = self.world().query::<(&Id, &C)>();
+        query.iter(self.app.world()).sort::<&Id>().map(|(_, value)| value.clone()).collect()
     }
 
     pub fn entity(&self, name: &str) -> Entity {
@@ -173,11 +185,16 @@ fn describe(world: &World, happening: &Happening) -> String {
         Kind::Impact(impact) if impact.outcome.jam_loss > 0.0 => "jam".into(),
         Kind::Impact(_) => "impact".into(),
         Kind::Rest(ids) => pair("rest", ids),
-        Kind::Swallow(ids) => pair("swallow", ids),
-        Kind::Escape(ids) => pair("escape", ids),
-        Kind::Launch(_) => "launch".into(),
+        Kind::Swallow { pair: ids, .. } => pair("swallow", ids),
+        Kind::Escape { pair: ids, .. } => pair("escape", ids),
+        Kind::Launch { shell, .. } => format!("launch {shell}"),
+        Kind::Split { .. } => "split".into(),
         Kind::Burst(burst) => format!("burst {}", burst.shell),
     }
+}
+
+pub fn scene(text: &str) -> Scene {
+    Scene::parse("test", text, None).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// A `[world]` table for a large arena, with any further keys.
@@ -250,6 +267,11 @@ impl Folder {
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "CARGO_MANIFEST_DIR"] {
             command.env_remove(variable);
         }
+        // Preferences stay in the folder, and no test makes a sound or reads the user's own.
+        command.env("HOME", self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
+        command
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
 

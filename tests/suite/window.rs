@@ -11,7 +11,7 @@ use std::{
 use crate::support::*;
 
 const SIZE: [usize; 2] = [900, 540];
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(60);
 /// The part of the window that shows only the pond: left, top, right, bottom.
 const POND: [usize; 4] = [60, 70, 840, 480];
 
@@ -75,7 +75,14 @@ impl Desktop {
 
     /// Opens the window and waits until both the water and the toolbar show.
     fn playing(scene: &str) -> Self {
-        let mut desktop = Self::new(scene);
+        Self::new(scene).restarted()
+    }
+
+    fn restarted(self) -> Self {
+        let mut desktop = self;
+        desktop.toy = None;
+        desktop
+            .wait("an empty screen", |desktop| desktop.brighter(0, [0, 0, SIZE[0], SIZE[1]]) < 200);
         desktop.toy = Some(Process(desktop.command("--quality high").spawn().unwrap()));
         desktop.wait("the first frame", |desktop| {
             desktop.brighter(8, POND) > 0 && desktop.brighter(150, [0, 505, 900, 540]) > 0
@@ -160,4 +167,42 @@ fn the_benchmark_prints_a_frame_time_and_exits() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["frame_ms"].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn holding_makes_a_bigger_shell_dragging_a_volley_and_typing_words() {
+    let desktop = Desktop::playing("[fireworks]\ngravity = 0\n[look]\nglitter = 0");
+    let dark = || desktop.wait("darkness", |desktop| desktop.brighter(150, POND) == 0);
+    // A peony of the usual size stays within 150 pixels of where it bursts.
+    desktop.input("mousemove 450 250 mousedown 1 sleep 1.8 mouseup 1");
+    desktop.wait("a wide burst", |desktop| desktop.brighter(150, [200, 200, 260, 300]) > 20);
+    dark();
+
+    desktop.input(
+        "mousemove 150 200 mousedown 1 sleep 0.5 mousemove 450 200 mousemove 750 200 mouseup 1",
+    );
+    desktop.wait("a volley", |desktop| {
+        [60, 380, 700].iter().all(|&x| desktop.brighter(150, [x, 70, x + 140, 300]) > 50)
+    });
+    dark();
+
+    desktop.input("mousemove 590 521 click 1 sleep 0.5 key H sleep 0.2 key Return");
+    let (stems, between) = ([[405, 160, 425, 240], [475, 160, 495, 240]], [435, 150, 465, 175]);
+    desktop.wait("the letter", |desktop| {
+        stems.iter().all(|&stem| desktop.brighter(150, stem) > 150)
+            && desktop.brighter(150, between) == 0
+    });
+}
+
+#[test]
+fn mute_is_remembered() {
+    let desktop = Desktop::playing("");
+    let file = desktop.folder.path("config/emberpond/settings.toml");
+    let says = |line: &str| std::fs::read_to_string(&file).is_ok_and(|text| text.contains(line));
+    desktop.input("key m");
+    desktop.wait("the saved setting", |_| says("muted = true"));
+
+    let desktop = desktop.restarted();
+    desktop.input("key m");
+    desktop.wait("it undone", |_| says("muted = false"));
 }

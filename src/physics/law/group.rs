@@ -10,7 +10,7 @@ pub const WALLS: usize = 0;
 const DIRECT_LIMIT: usize = 160;
 
 /// The most relaxation sweeps in one projection.
-const SWEEP_LIMIT: usize = 4000;
+const SWEEP_LIMIT: usize = 20_000;
 
 /// A body, as the law sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

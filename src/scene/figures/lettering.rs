@@ -8,6 +8,8 @@ use cosmic_text::{
     fontdb::Source,
 };
 use itertools::Itertools;
+use rand::{SeedableRng, seq::SliceRandom};
+use rand_pcg::Pcg32;
 
 use crate::{
     physics::search::{Circle, Grid},
@@ -20,7 +22,7 @@ pub const TEXT_LENGTH: usize = 200;
 /// Letters are drawn this many pixels high...
 const EM: f32 = 96.0;
 /// ...and dotted this many pixels apart.
-const PITCH: f64 = 2.9;
+const PITCH: f64 = 2.2;
 /// The letters' height in the default arena, if there is room.
 const HEIGHT: f64 = 5.0;
 /// The shortest line that is worth breaking, in letter heights.
@@ -40,7 +42,7 @@ fn fonts() -> MutexGuard<'static, FontSystem> {
 fn lay_out(text: &str, fonts: &mut FontSystem) -> Buffer {
     let mut buffer = Buffer::new(fonts, Metrics::new(EM, 1.15 * EM));
     // Long words make a block of about the arena's shape.
-    let line = LINE.max(1.3 * (text.chars().count() as f32).sqrt());
+    let line = LINE.max(1.05 * (text.chars().count() as f32).sqrt());
     buffer.set_size(Some(line * EM), None);
     buffer.set_wrap(Wrap::Word);
     let style = Attrs::new().family(Family::Name("Ubuntu")).weight(Weight::LIGHT);
@@ -87,8 +89,11 @@ pub fn from_text(text: &str) -> Result<Figure, String> {
         .reduce(|[low, high], [pixel, _]| [low.min(pixel), high.max(pixel)])
         .ok_or("these words have nothing to see")?;
     let unit = HEIGHT / f64::from(EM);
+    // Taken in order, the dots would line up like a sign of light bulbs.
+    let mut rng = Pcg32::seed_from_u64(0);
+    ink.shuffle(&mut rng);
     let place = |pixel: DVec2| Dot { offset: (pixel - low.midpoint(high)) * unit, tint: None };
-    Ok(Figure { spacing: PITCH * unit, dots: thin_out(ink).map(place).collect_vec() })
+    Ok(Figure { spacing: 1.15 * PITCH * unit, dots: thin_out(ink).map(place).collect_vec() })
 }
 
 /// Keeps each pixel that is at least [`PITCH`] from those kept before it.

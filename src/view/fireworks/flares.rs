@@ -13,7 +13,10 @@ use crate::{
         happenings::{Happening, Kind},
         settings::Arena,
     },
-    view::{Framing, light::glow},
+    view::{
+        Framing,
+        light::{faint, glow},
+    },
 };
 
 /// How far a burst's light reaches in the default arena.
@@ -73,15 +76,15 @@ pub fn tend_flares(
         } else if flares.len() >= MOST {
             continue;
         }
-        // White light would turn the night grey, so it is cooled and dimmed.
-        let colour = burst.colour.to_vec3();
-        let colour = colour - colour.min_element() * Vec3::new(0.8, 0.6, 0.2);
+        let colour = faint(burst.colour.to_vec3());
         flares.push(Flare {
             position: burst.position,
             reach: (REACH * arena.scale() * burst.power.sqrt()) as f32,
             light: Vec3::ZERO,
-            colour: colour / (0.6 + 0.4 * colour.element_sum()) * (0.45 + 0.7 * strength),
-            flash: if flashes { strength.max(1e-3) } else { 0.0 },
+            colour: colour / (0.6 + 0.4 * colour.element_sum())
+                * (0.45 + 0.7 * strength)
+                * burst.power.min(1.0) as f32,
+            flash: if flashes { (strength * burst.power.min(1.0) as f32).max(1e-3) } else { 0.0 },
             age: 0.0,
         });
     }
@@ -90,7 +93,7 @@ pub fn tend_flares(
     for flare in flares.iter_mut() {
         let risen =
             if flare.flash > 0.0 { 1.0 } else { SmoothStepCurve.sample_clamped(flare.age / SWELL) };
-        let steady = risen * (1.0 - flare.age / LIFE).powi(3) * look.sparks as f32;
+        let steady = risen * (1.0 - flare.age / LIFE).powi(2) * look.sparks as f32;
         flare.light = flare.colour * (steady + flash(flare));
     }
     flares.sort_by(|a, b| b.light.max_element().total_cmp(&a.light.max_element()));

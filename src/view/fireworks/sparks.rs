@@ -14,7 +14,7 @@ use crate::{
     view::{
         Framing, Moment, Shown,
         cameras::Pass,
-        light::glow,
+        light::{faint, glow},
         quads::{self, Layer, Painter, Quad, SCREEN},
     },
 };
@@ -84,7 +84,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn paint_sparks(
-    (mut straight, mut curved): (Painter<Straight>, Painter<Curved>),
+    mut painters: ParamSet<(Painter<Straight>, Painter<Curved>)>,
     (mut afterglow, mut exposure): (ResMut<Afterglow>, Local<Exposure>),
     sparks: Query<(&Id, &Position, &Velocity, &Particle, &Flame)>,
     rockets: Query<(Shown, &Velocity, &Fuse)>,
@@ -101,8 +101,9 @@ pub fn paint_sparks(
         *exposure = default();
     }
     if look.style == Style::Raw {
-        return straight.paint([]).and(curved.paint([]));
+        return painters.p0().paint([]).and(painters.p1().paint([]));
     }
+    let (mut straight, mut curved) = (painters.p0(), Vec::new());
     let (strength, scale) = (look.sparks as f32, arena.scale() as f32);
     let glowing = (sparks.iter().len() as u64 / MOST_GLOWING).next_power_of_two().max(GLOWING);
 
@@ -128,11 +129,11 @@ pub fn paint_sparks(
         if flame.trail <= STRAIGHT {
             straight.add(quad)
         } else {
-            curved.add(quad)
+            curved.push(quad)
         }
         if id.0 & (glowing - 1) == 0 {
             let risen = (spark.age as f32 / GLOW_RISE).min(1.0);
-            let light = ribbon.colour * GLOW.1 * flares.share * risen * risen;
+            let light = faint(ribbon.colour) * GLOW.1 * flares.share * risen * risen;
             afterglow.0.push(glow(
                 quad[0].xy(),
                 GLOW.0 * ribbon.size.min(0.05 * scale),
@@ -151,8 +152,9 @@ pub fn paint_sparks(
         let ribbon =
             Ribbon { position, velocity, colour, size, trail, core: strength, ..default() };
         straight.add(ribbon.quad(&framing));
-        afterglow.0.push(glow(framing.to_view(position), 1.6 * scale, 16.0, colour * 0.25));
+        afterglow.0.push(glow(framing.to_view(position), 1.6 * scale, 22.0, faint(colour) * 0.25));
     }
     straight.paint([])?;
-    curved.paint(exposure.paths(moment.time).map(|path| path.quad(&framing)))
+    curved.extend(exposure.paths(moment.time).map(|path| path.quad(&framing)));
+    painters.p1().paint(curved)
 }

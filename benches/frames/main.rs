@@ -1,0 +1,32 @@
+//! Times frames, each beside its baseline.
+//!
+//! `cargo bench --bench frames [-- field | pond | sparks]`. The first two open real windows, so with
+//! no desktop put `xvfb-run -a -s "-screen 0 1280x720x24"` in front.
+
+mod sparks;
+mod windows;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
+    if words == [windows::BARE] {
+        windows::open_bare();
+        return Ok(());
+    }
+    println!("| frame | ms | ratio |\n| --- | --- | --- |");
+    let parts: [(&str, fn() -> Result<()>); 3] =
+        [("field", windows::field), ("pond", windows::pond), ("sparks", sparks::sparks)];
+    let wanted =
+        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
+    wanted.into_iter().try_for_each(|(_, run)| run())
+}
+
+fn row(frame: &str, ms: f64, ratio: &str) {
+    println!("| {frame} | {ms:.1} | {ratio} |");
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_unstable_by(f64::total_cmp);
+    times[times.len() / 2]
+}

@@ -1,0 +1,114 @@
+//! Runs of frames, drawn with no window.
+
+use bevy::prelude::*;
+use emberpond::{cli::Studio, scene::Scene, view::Calm};
+use image::RgbImage;
+
+use crate::support::*;
+
+const SIZE: UVec2 = UVec2::new(192, 108);
+
+/// The mean relative luminance of each ninth of a picture.
+fn luminances(picture: &RgbImage) -> [f32; 9] {
+    let mut sums = [0.0; 9];
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        let tile = 3 * (3 * y / SIZE.y) + 3 * x / SIZE.x;
+        sums[tile as usize] += Color::srgb_u8(pixel[0], pixel[1], pixel[2]).luminance();
+    }
+    sums.map(|sum| 9.0 * sum / SIZE.element_product() as f32)
+}
+
+/// The frames at which a rise of at least `step` has been followed by a fall as large.
+fn flashes(levels: impl Iterator<Item = f32>, step: f32) -> Vec<usize> {
+    let (mut extreme, mut risen, mut found) = (f32::MAX, false, Vec::new());
+    for (frame, level) in levels.enumerate() {
+        extreme = if risen { extreme.max(level) } else { extreme.min(level) };
+        if (level - extreme).abs() >= step {
+            found.extend(risen.then_some(frame));
+            (extreme, risen) = (level, !risen);
+        }
+    }
+    found
+}
+
+fn film(scene: &Scene, calm: bool, start: u64, frames: usize) -> Vec<[f32; 9]> {
+    let mut studio = Studio::new(scene, SIZE).unwrap();
+    studio.app.insert_resource(Calm(calm));
+    studio.skip(start).unwrap();
+    (0..frames).map(|_| luminances(&studio.shoot(2).unwrap())).collect()
+}
+
+/// WCAG 2 counts changes of a tenth of full luminance. This counts those a quarter of that size.
+const FLASH: f32 = 0.025;
+
+fn most_flashes_in_a_second(film: &[[f32; 9]]) -> usize {
+    let in_tile = |tile: usize| {
+        let frames = flashes(film.iter().map(|frame| frame[tile]), FLASH);
+        frames
+            .iter()
+            .map(|first| frames.iter().filter(|frame| (*first..first + 30).contains(frame)).count())
+            .max()
+    };
+    (0..9).filter_map(in_tile).max().unwrap_or(0)
+}
+
+#[test]
+fn the_sky_flashes_at_most_three_times_a_second_in_a_finale_or_a_barrage_on_one_spot() {
+    let finale = film(&Scene::load("festival".as_ref(), None).unwrap(), false, 50 * 60, 210);
+    assert!((1..=3).contains(&most_flashes_in_a_second(&finale)));
+
+    let dud = "[shell.dud]\nflash = 1\n[[shell.dud.stars]]\ncount = 1\n".to_owned();
+    let barrage = (0..24)
+        .map(|shot| format!("[[firework]]\nshell = 'dud'\ntime = {}\n", f64::from(shot) / 8.0));
+    let barrage = scene(&(dud + &String::from_iter(barrage)));
+    let [usual, calm] = [false, true].map(|calm| film(&barrage, calm, 40, 90));
+    assert!((2..=3).contains(&most_flashes_in_a_second(&usual)));
+    assert!(calm.array_windows().all(|[before, after]| (after[4] - before[4]).abs() < FLASH / 4.0));
+}
+
+#[test]
+fn calm_steadies_a_strobe() {
+    let star = scene(
+        "[fireworks]\ngravity = 0\n[[shell.one.stars]]\ncount = 1\nspeed = 0\nsize = 0.8\nlife = 9\nstrobe = 5\n\
+         [[firework]]\nshell = 'one'",
+    );
+    let blinks =
+        |calm| flashes(film(&star, calm, 120, 31).iter().map(|frame| frame[4]), FLASH).len();
+    assert!((4..=6).contains(&blinks(false)));
+    assert_eq!(blinks(true), 0);
+}
+
+#[test]
+fn trails_are_the_same_at_any_frame_rate() {
+    let willow = scene("[look]\nglitter = 0\n[[firework]]\nshell = 'willow'");
+    let [slow, fast] = [6, 1].map(|ticks| {
+        let mut studio = Studio::new(&willow, SIZE).unwrap();
+        (0..210 / ticks).for_each(|_| studio.advance(ticks).unwrap());
+        studio.shoot(0).unwrap()
+    });
+    assert!(slow.iter().filter(|&&level| level > 100).count() > 200);
+    assert!(slow.iter().zip(fast.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
+}
+
+#[test]
+fn glitter_stands_still_while_time_does() {
+    let mut studio =
+        Studio::new(&scene("[look]\nsparks = 0\n[[firework]]\nshell = 'willow'"), SIZE).unwrap();
+    (0..25).for_each(|_| studio.advance(4).unwrap());
+    let [first, second, later] = [0, 0, 6].map(|ticks| studio.shoot(ticks).unwrap());
+    assert!(first.iter().any(|&level| level > 150));
+    assert!(first.iter().zip(second.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
+    assert!(first.iter().zip(later.iter()).any(|(a, b)| a.abs_diff(*b) > 50));
+}
+
+#[test]
+fn long_exposure_keeps_a_burst_after_its_sparks_are_gone() {
+    let bright = |exposure: bool| {
+        let text = format!("[look]\nlong_exposure = {exposure}\n[[firework]]\nshell = 'ring'");
+        let mut studio = Studio::new(&scene(&text), SIZE).unwrap();
+        (0..35).for_each(|_| studio.advance(6).unwrap());
+        studio.shoot(0).unwrap().iter().filter(|&&level| level > 75).count()
+    };
+    let [with, without] = [true, false].map(bright);
+    assert!(with > without + 300, "{with} and {without}");
+}
