@@ -1,9 +1,11 @@
 //! The command line.
 
+mod census;
 mod failure;
 mod graphics;
 mod play;
 mod render;
+mod simulate;
 mod state;
 mod studio;
 mod trace;
@@ -21,7 +23,7 @@ pub use studio::Studio;
 
 use crate::{
     scene::{self, Scene},
-    sim::{self, clock::ticks_in, impacts::Reporting, limits},
+    sim::{clock::ticks_in, limits},
     view::Quality,
 };
 
@@ -66,13 +68,7 @@ struct Play {
 #[derive(Subcommand)]
 enum Command {
     /// Runs a scene with no window and prints its final state as JSON
-    Sim {
-        #[command(flatten)]
-        run: Run,
-        /// Writes one JSON line for each event
-        #[arg(long, value_name = "FILE")]
-        trace: Option<PathBuf>,
-    },
+    Sim(simulate::Options),
     /// Runs a scene with no window and saves a picture of its last moment
     Render {
         #[command(flatten)]
@@ -105,13 +101,21 @@ struct Run {
 }
 
 impl Run {
-    /// Loads the scene, having made sure that `output` would not overwrite it.
-    fn load(&self, output: Option<&PathBuf>) -> Result<Scene, Failure> {
-        let real = |path: &PathBuf| path.canonicalize().ok();
-        if output.and_then(real).is_some_and(|output| Some(output) == real(&self.scene)) {
+    /// Loads the scene, having made sure that no output would overwrite it or another.
+    fn load(&self, outputs: &[&PathBuf]) -> Result<Scene, Failure> {
+        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let scene = self.scene.canonicalize().ok();
+        for (place, output) in outputs.iter().enumerate() {
+            let taken = match () {
+                () if scene.is_some() && real(output) == scene => "the scene itself",
+                () if outputs[..place].iter().any(|other| real(other) == real(output)) => {
+                    "named twice"
+                }
+                () => continue,
+            };
             return Err(Failure::Usage(format!(
-                "{} is the scene itself; write somewhere else",
-                self.scene.display()
+                "{} is {taken}; write somewhere else",
+                output.display()
             )));
         }
         Ok(Scene::load(&self.scene, self.seed)?)
@@ -140,7 +144,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         None => play::play(&cli.play),
-        Some(Command::Sim { run, trace }) => simulate(&run, trace.as_ref()),
+        Some(Command::Sim(options)) => simulate::simulate(&options),
         Some(Command::Render { run, size, output }) => render::render(&run, size, &output),
         Some(Command::Scenes { .. }) => print(|out| {
             scene::built_in()
@@ -149,26 +153,6 @@ pub fn run() -> ExitCode {
         }),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
-}
-
-fn simulate(run: &Run, trace: Option<&PathBuf>) -> Result<(), Failure> {
-    let mut app = sim::headless::app();
-    let world = app.world_mut();
-    run.load(trace)?.spawn(world);
-    let mut trace = trace.map(|path| trace::Trace::create(path)).transpose()?;
-    world.insert_resource(Reporting(trace.is_some()));
-
-    let outcome = sim::headless::run_watching(world, run.ticks, |world, happening| {
-        trace.as_mut().map_or(Ok(()), |trace| trace.record(world, &happening))?;
-        failure::check_strict(world, &happening)
-    });
-    trace.map_or(Ok(()), trace::Trace::finish)?;
-    outcome?;
-    let state = state::State::of(world);
-    print(|out| {
-        serde_json::to_writer(&mut *out, &state)?;
-        writeln!(out)
-    })
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.

@@ -8,7 +8,11 @@ use super::{Failure, Run, Studio};
 use crate::{
     files::Draft,
     scene::{Look, Style},
-    sim::{actions::Programme, fireworks::Show, settings::Pyrotechnics},
+    sim::{
+        actions::Programme,
+        fireworks::Show,
+        settings::{Life, Pyrotechnics, Rules},
+    },
 };
 
 /// Glitter and smoke live only in the view, so this many of a run's last ticks are drawn if it has
@@ -26,7 +30,7 @@ pub fn render(run: &Run, size: UVec2, output: &PathBuf) -> Result<(), Failure> {
             output.display()
         )));
     }
-    let mut studio = Studio::new(&run.load(Some(output))?, LEAD_IN_SIZE)?;
+    let mut studio = Studio::new(&run.load(&[output])?, LEAD_IN_SIZE)?;
     let mut draft = Draft::new(output).map_err(|error| Failure::write(output, error))?;
 
     let lead_in = if has_fireworks(studio.app.world()) { LEAD_IN.min(run.ticks) } else { 0 };
@@ -42,6 +46,7 @@ pub fn render(run: &Run, size: UVec2, output: &PathBuf) -> Result<(), Failure> {
 
 fn has_fireworks(world: &World) -> bool {
     let timed = !world.resource::<Programme>().0.is_empty();
+    let living = world.resource::<Life>().rules == Rules::Ecosystem;
     world.resource::<Look>().style == Style::Glow
-        && (timed || world.resource::<Pyrotechnics>().show != Show::Off)
+        && (timed || living || world.resource::<Pyrotechnics>().show != Show::Off)
 }

@@ -1,6 +1,7 @@
 //! The state that `sim` prints.
 
 use bevy::{math::DVec2, prelude::*};
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::sim::{
@@ -8,7 +9,9 @@ use crate::sim::{
     cells::{Cell, Inside},
     clock::Clock,
     digest::digest,
+    ecosystem::{Diet, Genes, Lineage},
     fireworks::{Firework, Particle, SparkOf},
+    ids::Id,
     impacts::Physics,
 };
 
@@ -39,8 +42,12 @@ struct CellState {
     #[serde(flatten)]
     body: Body,
     inside: Option<String>,
-    diet: &'static str,
+    diet: Diet,
     generation: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mother: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    genes: Option<Genes>,
 }
 
 impl State {
@@ -48,8 +55,16 @@ impl State {
         let cells = bodies::<Cell>(world).into_iter().map(|(entity, body)| {
             let predator =
                 world.get::<Inside>(entity).and_then(|inside| world.get::<Name>(inside.0));
-            // Under the classic rules every cell eats cells, and none is born.
-            CellState { body, inside: predator.map(Name::to_string), diet: "hunter", generation: 0 }
+            let (genes, lineage) = (world.get::<Genes>(entity), world.get::<Lineage>(entity));
+            CellState {
+                body,
+                inside: predator.map(Name::to_string),
+                // Under the classic rules every cell eats cells, and none is born.
+                diet: genes.map_or(Diet::Hunter, |genes| genes.diet),
+                generation: lineage.map_or(0, |lineage| lineage.generation),
+                mother: lineage.and_then(|lineage| lineage.mother.clone()),
+                genes: genes.cloned(),
+            }
         });
         Self {
             cells: cells.collect(),
@@ -65,12 +80,14 @@ impl State {
     }
 }
 
-/// The bodies of one kind, in the order of their scene file.
+/// The bodies of one kind, in the order of their scene file and then of their births.
 fn bodies<Kind: Component>(world: &mut World) -> Vec<(Entity, Body)> {
     let mut query = world
-        .query_filtered::<(&Listed, Entity, &Name, &Position, &Velocity, &Metaball), With<Kind>>();
-    let bodies =
-        query.iter(world).sort::<&Listed>().map(|(_, entity, name, position, velocity, ball)| {
+        .query_filtered::<((Option<&Listed>, &Id), Entity, &Name, &Position, &Velocity, &Metaball), With<Kind>>();
+    let bodies = query
+        .iter(world)
+        .sorted_by_key(|((listed, id), ..)| (listed.is_none(), *listed, **id))
+        .map(|(_, entity, name, position, velocity, ball)| {
             let Metaball { radius, mass } = *ball;
             (
                 entity,

@@ -17,6 +17,7 @@ use crate::{
         walls::SIDES,
     },
     sim::{
+        ecosystem::Cause,
         happenings::{Happening, Kind},
         ids::{Directory, Id, name_of, names_in},
         walls::Wall,
@@ -51,6 +52,12 @@ enum Details<'a> {
         jam_loss: Option<f64>,
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         disputed: bool,
+    },
+    Birth {
+        generation: u32,
+    },
+    Death {
+        cause: Cause,
     },
     Split {
         position: DVec2,
@@ -112,6 +119,13 @@ fn line<'a>(world: &'a World, happening: &'a Happening) -> Line<'a> {
         Kind::Rest(ids) => named("rest", ids),
         Kind::Swallow { pair, .. } => named("swallow", pair),
         Kind::Escape { pair, .. } => named("escape", pair),
+        Kind::Chase(pair) => named("chase", pair),
+        &Kind::Birth { pair, generation, .. } => {
+            Line { details: Some(Details::Birth { generation }), ..named("division", &pair) }
+        }
+        &Kind::Death { cell, cause } => {
+            Line { details: Some(Details::Death { cause }), ..named("death", &[cell]) }
+        }
         Kind::Launch { firework, .. } => named("launch", &[*firework]),
         &Kind::Split { position, sparks } => {
             Line { details: Some(Details::Split { position, sparks }), ..named("split", &[]) }

@@ -125,7 +125,8 @@ fn place_bodies(
     for (index, &(kind, written)) in listed.iter().enumerate() {
         let fault =
             |cause: String| Err(Fault::new(written.span(), format!("{} {cause}", label(index))));
-        let file::Body { ref name, position, velocity, radius, mass, hue } = *written.get_ref();
+        let file::Body { ref name, position, velocity, radius, mass, hue, diet, sight } =
+            *written.get_ref();
         let circle = Circle { centre: position, radius };
         if let Some(wall) = floor.walls.cutting(circle, TYPED_OVERLAP) {
             let size = file.world.size;
@@ -146,7 +147,7 @@ fn place_bodies(
             return fault(format!("has the same name as {}", label(other)));
         }
         floor.occupy(circle);
-        bodies.push(Body { kind, name: name.clone(), circle, velocity, mass, hue });
+        bodies.push(Body { kind, name: name.clone(), circle, velocity, mass, hue, diet, sight });
     }
     Ok(bodies)
 }

@@ -12,11 +12,14 @@ use crate::{
         search::{Circle, Grid},
         walls::Walls,
     },
-    sim::limits::Spread,
+    sim::{ecosystem::Diet, limits::Spread},
 };
 
 const DEFAULT_RADIUS: Spread = Spread::exactly(0.2);
 const DEFAULT_SPEED: Spread = Spread::exactly(2.0);
+
+/// A crowd with no diet has one hunter in this many.
+const HUNTER_IN: usize = 8;
 
 /// Random throws for each body, on average, before a crowd is put on a lattice instead. Throwing
 /// cannot get past 55% cover, and is slow well before that.
@@ -93,7 +96,7 @@ pub fn place_crowd(
     let mut circles = floor.circles[first..].to_vec();
     // Neighbours in space become neighbours in memory, which large crowds run faster for.
     circles.sort_by(|a, b| a.centre.y.total_cmp(&b.centre.y));
-    let bodies = circles.into_iter().map(|circle| {
+    let bodies = circles.into_iter().enumerate().map(|(place, circle)| {
         let heading = direction(rng.random_range(0.0..TAU));
         let bulk = circle.radius / typical;
         Body {
@@ -102,6 +105,12 @@ pub fn place_crowd(
             circle,
             velocity: heading * crowd.speed.unwrap_or(DEFAULT_SPEED).pick(rng),
             mass: crowd.mass.unwrap_or(1.0) * bulk * bulk,
+            diet: crowd.diet.unwrap_or(if place % HUNTER_IN == HUNTER_IN - 1 {
+                Diet::Hunter
+            } else {
+                Diet::Grazer
+            }),
+            sight: crowd.sight.map(|sights| sights.pick(rng)),
             hue: crowd.hue.map(|hues| hues.pick(rng)),
         }
     });

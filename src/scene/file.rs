@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::Look;
 use crate::sim::{
+    ecosystem::Diet,
     fireworks::Shell,
     limits::{self, Spread},
     settings::{Arena, Life, Pyrotechnics},
@@ -51,6 +52,10 @@ pub struct Body {
     pub mass: f64,
     #[serde(default, deserialize_with = "limits::share")]
     pub hue: Option<f64>,
+    #[serde(default)]
+    pub diet: Diet,
+    #[serde(default, deserialize_with = "limits::strength")]
+    pub sight: Option<f64>,
 }
 
 fn one() -> f64 {
@@ -88,6 +93,9 @@ pub struct Crowd {
     pub mass: Option<f64>,
     #[serde(default, deserialize_with = "limits::share")]
     pub hue: Option<Spread>,
+    pub diet: Option<Diet>,
+    #[serde(default, deserialize_with = "limits::strength")]
+    pub sight: Option<Spread>,
     #[serde(default, deserialize_with = "limits::coordinate")]
     pub from: Option<DVec2>,
     #[serde(default, deserialize_with = "limits::coordinate")]

@@ -29,6 +29,7 @@ pub use look::{Kernel, Look, Palette, STAR_BODIES, Style};
 use crate::{
     physics::search::Circle,
     sim::{
+        ecosystem::Diet,
         fireworks::{Launch, Shells},
         settings::{Arena, Life, Pyrotechnics, Seed},
         walls::Wall,
@@ -61,4 +62,6 @@ struct Body {
     velocity: DVec2,
     mass: f64,
     hue: Option<f64>,
+    diet: Diet,
+    sight: Option<f64>,
 }

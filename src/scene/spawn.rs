@@ -8,8 +8,13 @@ use crate::sim::{
     actions::Programme,
     bodies::{Ball, Hue, Listed, Metaball, Position, Velocity},
     cells::Cell,
+    ecosystem::{self, Founders},
     ids::Directory,
+    settings::Rules,
 };
+
+/// How far a living cell sees, unless its scene says.
+const SIGHT: f64 = 4.0;
 
 impl Scene {
     /// Replaces whatever is in `world` with this scene, at time zero.
@@ -52,32 +57,42 @@ impl Scene {
         });
         let taken: HashSet<_> = self.bodies.iter().filter_map(|body| body.name.as_ref()).collect();
         let mut numbers = 1..;
-        let (mut balls, mut cells) = (Vec::new(), Vec::new());
+        let (mut balls, mut cells, mut living) = (Vec::new(), Vec::new(), Vec::new());
 
         for (place, body) in bodies {
             let id = world.resource_mut::<Directory>().issue();
-            let mut names =
-                numbers.by_ref().map(|number: u32| format!("{} {number}", body.kind.name()));
+            let alive = body.kind == Kind::Cell && self.life.rules == Rules::Ecosystem;
+            let mut names = numbers.by_ref().map(|number: u32| match alive {
+                true => world.resource_mut::<Founders>().next_name(self.seed).to_string(),
+                false => format!("{} {number}", body.kind.name()),
+            });
             let name = body.name.clone().or_else(|| names.find(|name| !taken.contains(name)));
-            let hue = body.hue.unwrap_or((id.0 as f64 * std::f64::consts::GOLDEN_RATIO).fract());
             let radius = body.circle.radius;
             let common = (
-                (id, Listed(place), Name::new(name.unwrap_or_default()), Hue(hue)),
+                (id, Listed(place), Name::new(name.unwrap_or_default())),
                 (
                     Metaball { radius, mass: body.mass },
                     Position(body.circle.centre),
                     Velocity(body.velocity),
                 ),
             );
+            let hue =
+                Hue(body.hue.unwrap_or((id.0 as f64 * std::f64::consts::GOLDEN_RATIO).fract()));
+            let cell = Cell { size: radius, pace: body.velocity.length(), safe_for: 0.0 };
             match body.kind {
-                Kind::Ball => balls.push((common, Ball)),
-                Kind::Cell => cells.push((
-                    common,
-                    Cell { size: radius, pace: body.velocity.length(), safe_for: 0.0 },
-                )),
+                Kind::Ball => balls.push((common, hue, Ball)),
+                Kind::Cell if alive => {
+                    let sight = body.sight.unwrap_or(SIGHT);
+                    living.push((
+                        common,
+                        ecosystem::found(world, id, cell, body.diet, sight, body.hue),
+                    ));
+                }
+                Kind::Cell => cells.push((common, hue, cell)),
             }
         }
         world.spawn_batch(balls);
         world.spawn_batch(cells);
+        world.spawn_batch(living);
     }
 }

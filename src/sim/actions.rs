@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     clock::Clock,
+    ecosystem,
     edits::{self, Edit},
     fireworks::{Launch, Shell, Shells},
     impacts::Physics,
@@ -20,11 +21,13 @@ pub enum Action {
     Launch(Launch),
     /// Adds or replaces the shell of this name.
     SetShell(String, Shell),
+    /// Adds cells like those that an ecosystem started with.
+    Restock,
     /// Replaces one component of one entity.
     Edit(Edit),
     /// Changes gravity, restitution or the impact method. The size stays as it is.
     SetArena(Arena),
-    /// Changes how cells swim and eat.
+    /// Changes how cells swim and eat. The rules stay as they are.
     SetLife(Life),
     /// Changes how fireworks behave.
     SetPyrotechnics(Pyrotechnics),
@@ -70,6 +73,7 @@ fn apply(action: Action, world: &mut World) -> Result<(), String> {
                 world.resource::<Shells>().clone().with([(name, edits::within_limits(&shell)?)]);
             world.insert_resource(shells.map_err(|(_, cause)| cause)?);
         }
+        Action::Restock => ecosystem::restock(world),
         Action::Edit(edit) => {
             edit.apply(world)?;
             world.resource_mut::<Physics>().wake();
@@ -78,7 +82,10 @@ fn apply(action: Action, world: &mut World) -> Result<(), String> {
             let size = world.resource::<Arena>().size;
             world.insert_resource(edits::within_limits(&Arena { size, ..arena })?);
         }
-        Action::SetLife(life) => world.insert_resource(edits::within_limits(&life)?),
+        Action::SetLife(life) => {
+            let rules = world.resource::<Life>().rules;
+            world.insert_resource(edits::within_limits(&Life { rules, ..life })?);
+        }
         Action::SetPyrotechnics(settings) => {
             world.insert_resource(edits::within_limits(&settings)?)
         }

@@ -3,7 +3,7 @@
 use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{ids::Id, limits, settings::Arena};
+use super::{fireworks::Tint, ids::Id, limits, settings::Arena};
 use crate::physics::search::Circle;
 
 /// A starting overlap of up to this share of the smaller radius counts as touching, because
@@ -48,6 +48,22 @@ pub struct Ball;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Serialize, Deserialize)]
 pub struct Hue(#[serde(deserialize_with = "limits::share")] pub f64);
+
+impl Hue {
+    /// The colours of hues 0, ¼, ½, ¾ and 1 in the usual palette.
+    pub const STOPS: [u32; 5] = [0x3dffa8, 0x1fc8ff, 0x7a6bff, 0xff47b8, 0xffa63d];
+
+    /// This hue's place on a ramp of five colours. `tint` in `pond.wgsl` is the same.
+    pub fn along(self, stops: &[Vec3; 5]) -> Vec3 {
+        let step = ((4.0 * self.0) as usize).min(3);
+        stops[step].lerp(stops[step + 1], 4.0 * self.0 as f32 - step as f32)
+    }
+
+    /// Its colour in the usual palette.
+    pub fn colour(self) -> Color {
+        LinearRgba::from_vec3(self.along(&Self::STOPS.map(Tint::linear_from_hex))).into()
+    }
+}
 
 /// Its place among the bodies of its scene file. Only listings use it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

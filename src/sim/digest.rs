@@ -7,6 +7,9 @@ use super::{
     bodies::{Hue, Metaball, Position, Velocity},
     cells::{Cell, Inside, Struggle},
     clock::Clock,
+    ecosystem::{
+        Dividing, Ember, Fading, Founders, Fuel, Genes, Intent, Ledger, Lineage, Vitality,
+    },
     fireworks::{Figure, Firework, Flame, Fuse, Particle, Picks, Shells, SparkOf, Split},
     ids::{Directory, Id},
     impacts::Physics,
@@ -26,6 +29,7 @@ pub fn digest(world: &World) -> String {
         (world.resource::<Seed>(), world.resource::<Arena>(), world.resource::<Life>()),
         (world.resource::<Pyrotechnics>(), world.resource::<Programme>(), bonds),
         (world.resource::<Shells>(), world.resource::<Picks>()),
+        (world.resource::<Ledger>(), world.resource::<Founders>()),
     );
 
     let mut query = world.try_query::<(&Id, EntityRef)>().expect("the simulation registers `Id`");
@@ -45,6 +49,18 @@ pub fn digest(world: &World) -> String {
             (entity.get::<Cell>(), entity.get::<Struggle>(), entity.get::<Wall>()),
             (entity.get::<Firework>(), entity.get::<Fuse>(), entity.get::<Particle>()),
             (entity.get::<Figure>(), entity.get::<Flame>(), entity.get::<Split>()),
+            (
+                entity.get::<Genes>(),
+                entity.get::<Vitality>(),
+                entity.get::<Intent>(),
+                entity.get::<Lineage>(),
+            ),
+            (
+                entity.get::<Dividing>(),
+                entity.get::<Fading>(),
+                entity.get::<Ember>(),
+                entity.get::<Fuel>(),
+            ),
         )
     });
 

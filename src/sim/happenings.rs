@@ -2,7 +2,11 @@
 
 use bevy::{ecs::system::SystemParam, math::DVec2, prelude::*};
 
-use super::{clock::Clock, ids::Id};
+use super::{
+    clock::Clock,
+    ecosystem::{Cause, Diet},
+    ids::Id,
+};
 use crate::physics::engine::Impact;
 
 /// Something that happened. All kinds share one message, so that readers get them in order.
@@ -35,6 +39,24 @@ pub enum Kind {
         pair: [Id; 2],
         /// Where the prey was.
         position: DVec2,
+    },
+    /// A hunter, then the cell that it has started after.
+    Chase([Id; 2]),
+    /// A cell has divided.
+    Birth {
+        /// The mother, then the daughter.
+        pair: [Id; 2],
+        /// The daughter's.
+        generation: u32,
+        /// The daughter's diet, if it is not her mother's.
+        new_diet: Option<Diet>,
+    },
+    /// A cell has died. It is still there to be named.
+    Death {
+        /// Which.
+        cell: Id,
+        /// Why.
+        cause: Cause,
     },
     /// A rocket left the ground.
     Launch {

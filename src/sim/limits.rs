@@ -21,6 +21,10 @@ pub const SPARKS: usize = 150_000;
 pub const SHELL_SPARKS: usize = 20_000;
 /// The most shells in a world.
 pub const SHELLS: usize = 1000;
+/// The least and the most mass.
+pub const MASSES: [f64; 2] = [1e-6, 1e12];
+/// The most energy in one cell or ember. All of them together then still fit the ledger.
+pub const ENERGY: f64 = 1e12;
 /// The longest run, and the latest launch, in seconds.
 pub const SECONDS: f64 = 1e9;
 
@@ -57,6 +61,12 @@ impl Limited for f64 {
 }
 
 impl Limited for f32 {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D, limit: Limit) -> Result<Self, D::Error> {
+        f64::read(deserializer, limit).map(|value| value as Self)
+    }
+}
+
+impl Limited for u64 {
     fn read<'de, D: Deserializer<'de>>(deserializer: D, limit: Limit) -> Result<Self, D::Error> {
         f64::read(deserializer, limit).map(|value| value as Self)
     }
@@ -146,7 +156,10 @@ limits! {
     velocity: "each part of a velocity", -1e6, 1e6;
     speed: "a speed", 0.0, 1e6;
     acceleration: "an acceleration", -1e6, 1e6;
-    mass: "a mass", 1e-6, 1e12;
+    mass: "a mass", MASSES[0], MASSES[1];
+    energy: "an energy", 0.0, ENERGY;
+    food: "the food, in embers a second,", 0.0, 20_000.0;
+    mutation: "the factor on mutation", 0.0, 10.0;
     share: "this share", 0.0, 1.0;
     seconds: "a time in seconds", 0.0, SECONDS;
     duration: "a duration in seconds", 0.05, 3600.0;

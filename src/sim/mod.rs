@@ -8,6 +8,7 @@ pub mod bodies;
 pub mod cells;
 pub mod clock;
 pub mod digest;
+pub mod ecosystem;
 pub mod edits;
 pub mod fireworks;
 pub mod happenings;
@@ -44,6 +45,7 @@ pub fn plugin(app: &mut App) {
         actions::apply_actions,
         walls::raise_walls.run_if(walls::walls_changed),
         cells::steer,
+        ecosystem::decide(),
         impacts::predict_contacts,
         clock::open_tick,
     );
@@ -53,10 +55,12 @@ pub fn plugin(app: &mut App) {
         cells::struggle,
         cells::escape,
         cells::grow,
+        ecosystem::live(),
         fireworks::fly_sparks,
         fireworks::fly_rockets,
         fireworks::burst_fireworks,
         fireworks::split_sparks,
+        ecosystem::feed(),
         fireworks::expire,
         clock::close_tick,
     );
@@ -102,6 +106,7 @@ pub fn reset(world: &mut World) {
         // Despawning a firework has already taken its sparks.
         _ = world.try_despawn(entity);
     }
+    ecosystem::reset(world);
     world.insert_resource(ids::Directory::default());
     world.insert_resource(clock::Clock::default());
     world.insert_resource(impacts::Physics::default());

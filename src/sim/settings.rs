@@ -24,6 +24,14 @@ pub enum Stream {
     Slant,
     /// A round of the automatic show.
     Show,
+    /// The genes or the place of one of a pond's first cells.
+    Founding,
+    /// A new cell.
+    Birth,
+    /// The steady supply of embers in one tick.
+    Food,
+    /// A spark that becomes an ember.
+    Cooling,
 }
 
 impl Seed {
@@ -93,6 +101,8 @@ pub enum Rules {
     /// Cells swim straight on, swallow one another and struggle free.
     #[default]
     Classic,
+    /// They also feed, flee, hunt, divide, die and inherit.
+    Ecosystem,
 }
 
 /// How cells swim and eat: `[life]`.
@@ -119,6 +129,17 @@ pub struct Life {
     /// How quickly a cell that was pushed returns to its own pace, per second.
     #[serde(deserialize_with = "limits::strength")]
     pub recovery: f64,
+    /// In an ecosystem: the embers that appear each second.
+    #[serde(deserialize_with = "limits::food")]
+    pub food: f64,
+    /// The factor on what it costs to live.
+    #[serde(deserialize_with = "limits::strength")]
+    pub upkeep: f64,
+    /// The factor on how much genes change at a birth.
+    #[serde(deserialize_with = "limits::mutation")]
+    pub mutation: f64,
+    /// Without it a daughter takes after a random founder of her diet, so nothing evolves.
+    pub inheritance: bool,
 }
 
 impl Default for Life {
@@ -131,6 +152,10 @@ impl Default for Life {
             struggle_time: 3.0,
             safe_time: 1.5,
             recovery: 0.8,
+            food: 0.0,
+            upkeep: 1.0,
+            mutation: 1.0,
+            inheritance: true,
         }
     }
 }

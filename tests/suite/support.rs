@@ -189,6 +189,9 @@ fn describe(world: &World, happening: &Happening) -> String {
         Kind::Escape { pair: ids, .. } => pair("escape", ids),
         Kind::Launch { shell, .. } => format!("launch {shell}"),
         Kind::Split { .. } => "split".into(),
+        Kind::Chase(ids) => pair("chase", ids),
+        Kind::Birth { pair: ids, .. } => pair("division", ids),
+        Kind::Death { cell, cause } => format!("death {cause:?} {}", name_of(world, *cell)),
         Kind::Burst(burst) => format!("burst {}", burst.shell),
     }
 }

@@ -110,7 +110,7 @@ impl Engine {
             }
             (slot, leash.circle)
         });
-        self.leashes.refill(circles, &mut pairs);
+        self.leashes.refill_and_pair(circles, &mut pairs);
 
         busy.drain(..).for_each(|(slot, leash)| self.predict_alone(slot, leash));
         for [a, b] in pairs.drain(..) {

@@ -87,15 +87,20 @@ impl Grid {
         }
     }
 
-    /// Replaces all circles, and appends the pairs of them that overlap.
-    ///
-    /// It works in several short passes, whose turns the processor can overlap.
+    /// Replaces all circles.
+    pub fn refill(&mut self, circles: impl Iterator<Item = (u32, Circle)>) {
+        self.sort_into_tiers(circles);
+        for Tier { level, keys, .. } in &mut self.tiers {
+            for &key in &*keys {
+                self.places[key as usize] =
+                    level.insert(key, level.probe(self.circles[key as usize]));
+            }
+        }
+    }
+
+    /// Empties every level, and readies it for those of `circles` that it is to hold.
     #[inline]
-    pub fn refill(
-        &mut self,
-        circles: impl Iterator<Item = (u32, Circle)>,
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
+    fn sort_into_tiers(&mut self, circles: impl Iterator<Item = (u32, Circle)>) {
         self.refills += 1;
         let refit = self.refills.is_multiple_of(REFIT);
         self.tiers.retain(|tier| !(refit && tier.keys.is_empty()));
@@ -115,8 +120,22 @@ impl Grid {
                     fitted(keys, &self.circles, if refit { 0.0 } else { level.largest_radius });
             }
             level.clear();
+        }
+    }
+
+    /// Replaces all circles, and appends the pairs of them that overlap.
+    ///
+    /// It works in several short passes, whose turns the processor can overlap.
+    #[inline]
+    pub fn refill_and_pair(
+        &mut self,
+        circles: impl Iterator<Item = (u32, Circle)>,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
+        self.sort_into_tiers(circles);
+        for Tier { level, keys, .. } in &mut self.tiers {
             self.probes.clear();
-            self.probes.extend(circles().map(|circle| level.probe(circle)));
+            self.probes.extend(keys.iter().map(|&key| level.probe(self.circles[key as usize])));
             level.join_all(keys, &self.probes, &mut self.places, pairs);
         }
         // Small circles look for large ones, which is the quicker way round.

@@ -9,6 +9,7 @@ use crate::{
     physics::engine::{Meal, Touch},
     sim::{
         bodies::Velocity,
+        ecosystem::{Dividing, Genes, Intent, Mood},
         ids::{Directory, Id},
         settings::{Life, Seed},
     },
@@ -26,14 +27,28 @@ pub struct Meals(pub(in crate::sim) Vec<Meal>);
 pub struct Diners<'w, 's> {
     directory: Res<'w, Directory>,
     life: Res<'w, Life>,
-    cells: Query<'w, 's, (&'static Cell, Option<&'static Prey>)>,
+    cells: Query<
+        'w,
+        's,
+        (&'static Cell, Option<&'static Prey>, Option<(&'static Genes, &'static Intent)>),
+    >,
 }
 
 #[derive(Clone, Copy)]
-struct Diner {
+struct Diner<'a> {
     slot: u32,
     girth: f64,
     safe: bool,
+    living: Option<(&'a Genes, &'a Intent)>,
+}
+
+impl Diner<'_> {
+    /// In an ecosystem only a hunter eats, only when it is awake, and only what fits.
+    fn has_appetite_for(&self, prey: &Self) -> bool {
+        self.living.zip(prey.living).is_none_or(|((genes, intent), (prey, _))| {
+            intent.mood != Mood::Resting && genes.can_swallow(prey.body())
+        })
+    }
 }
 
 impl Diners<'_, '_> {
@@ -48,7 +63,7 @@ impl Diners<'_, '_> {
                     Ordering::Less => (b, a, touch.ids[0]),
                     Ordering::Equal => continue,
                 };
-            if !prey.safe {
+            if !prey.safe && predator.has_appetite_for(&prey) {
                 claims.entry(prey_id).or_insert((prey, Vec::new())).1.push(predator);
             }
         }
@@ -59,11 +74,13 @@ impl Diners<'_, '_> {
         meals.iter().copied().filter(|&[_, prey]| !eats_itself(prey, &meals)).collect()
     }
 
-    fn diner(&self, touch: &Touch, side: usize) -> Option<Diner> {
-        let (cell, prey) = self.cells.get(self.directory.find(Id(touch.ids[side]))?).ok()?;
+    fn diner(&self, touch: &Touch, side: usize) -> Option<Diner<'_>> {
+        let (cell, prey, living) =
+            self.cells.get(self.directory.find(Id(touch.ids[side]))?).ok()?;
         Some(Diner {
             slot: touch.slots[side],
-            girth: cell.girth(prey, &self.life),
+            girth: living.map_or(cell.girth(prey, &self.life), |(genes, _)| genes.body()),
+            living,
             safe: cell.safe_for > 0.0,
         })
     }
@@ -73,7 +90,7 @@ fn compare(a: f64, b: f64) -> Ordering {
     if (a - b).abs() <= TIE * a.abs().max(b.abs()) { Ordering::Equal } else { a.total_cmp(&b) }
 }
 
-fn sole_largest(diners: &[Diner]) -> Option<&Diner> {
+fn sole_largest<'a>(diners: &'a [Diner<'a>]) -> Option<&'a Diner<'a>> {
     let largest = diners.iter().max_by(|a, b| a.girth.total_cmp(&b.girth))?;
     let equals = diners.iter().filter(|diner| compare(diner.girth, largest.girth).is_eq());
     (equals.count() == 1).then_some(largest)
@@ -106,7 +123,10 @@ pub fn eat(
             velocity.0 *= life.slowdown;
         }
         let mut rng = seed.generator(meal.prey.id ^ meal.prey.position.x.to_bits());
-        commands.entity(prey).insert((Inside(predator), Struggle::begin(&meal, &mut rng)));
+        commands
+            .entity(prey)
+            .remove::<Dividing>()
+            .insert((Inside(predator), Struggle::begin(&meal, &mut rng)));
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::{
     physics::{TICK, direction, engine::Meal, search::Circle, walls::Walls},
     sim::{
         bodies::{Metaball, Position, Slot, Velocity},
+        ecosystem::Fading,
         happenings::{Announcer, Kind},
         ids::Id,
         impacts::{Physics, body},
@@ -23,6 +24,8 @@ const GULP_TIME: f64 = 0.6;
 const GULP_RATE: f64 = 6.0;
 /// How near the centre, as a share of the way out. Any nearer and it would hide the nucleus.
 const GULP_DEPTH: f64 = 0.33;
+/// How quickly dead prey sinks back toward the centre, per second.
+const SINK_RATE: f64 = 1.2;
 /// Prey swims in surges, at this many radians a second.
 const SURGE_RATE: f64 = 6.0;
 /// It circles its predator at this many radians a second, and so finds a way round obstacles.
@@ -94,23 +97,29 @@ pub fn struggle(
     physics: Res<Physics>,
     free: Query<(&Position, &Metaball, &Prey), Without<Inside>>,
     mut swallowed: Query<
-        (&mut Position, &mut Velocity, &mut Struggle, &Metaball, Option<&Prey>),
+        (&mut Position, &mut Velocity, &mut Struggle, &Metaball, Option<&Prey>, Has<Fading>),
         With<Inside>,
     >,
 ) -> Result {
-    let carried = |centre: DVec2, ball: Metaball, prey: &Prey, reach: f64| {
-        Vec::from_iter(prey.iter().map(|entity| (entity, centre, ball, reach)))
-    };
-    let mut waiting: Vec<_> =
-        free.iter().flat_map(|(at, ball, prey)| carried(at.0, *ball, prey, 1.0)).collect();
+    let carried = free
+        .iter()
+        .flat_map(|(at, ball, prey)| prey.iter().map(|entity| (entity, at.0, *ball, 1.0)));
+    let mut waiting = Vec::from_iter(carried);
     while let Some((entity, centre, predator, reach)) = waiting.pop() {
-        let (mut position, mut velocity, mut struggle, ball, prey) = swallowed.get_mut(entity)?;
-        struggle.advance(reach * escape_distance(&predator, ball, &life), &life);
+        let (mut position, mut velocity, mut struggle, ball, prey, dead) =
+            swallowed.get_mut(entity)?;
+        if dead {
+            struggle.distance *= 1.0 - SINK_RATE * TICK;
+        } else {
+            struggle.advance(reach * escape_distance(&predator, ball, &life), &life);
+        }
         struggle.keep_off_walls(physics.walls(), centre, ball.radius.min(predator.radius));
         let reached = centre + struggle.direction() * struggle.distance;
         (position.0, velocity.0) = (reached, (reached - position.0) / TICK);
         // A swallowed predator keeps its own prey well inside.
-        waiting.extend(prey.into_iter().flat_map(|prey| carried(reached, *ball, prey, 0.35)));
+        waiting.extend(
+            prey.into_iter().flat_map(Prey::iter).map(|entity| (entity, reached, *ball, 0.35)),
+        );
     }
     Ok(())
 }
@@ -135,7 +144,7 @@ pub fn escape(
     mut commands: Commands,
     mut physics: ResMut<Physics>,
     mut announcer: Announcer,
-    mut captives: Query<Captive>,
+    mut captives: Query<Captive, Without<Fading>>,
     mut predators: Query<(&Id, &Metaball, &mut Velocity, Option<&Prey>), Without<Inside>>,
     life: Res<Life>,
 ) -> Result {

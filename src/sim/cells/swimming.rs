@@ -1,11 +1,14 @@
-//! Cells swim straight on, and find their own pace again after a push.
+//! Under the classic rules cells swim straight on, and find their own pace again after a push.
 
 use bevy::prelude::*;
 
 use super::{Cell, Inside, Prey};
 use crate::{
     physics::TICK,
-    sim::{bodies::Velocity, settings::Life},
+    sim::{
+        bodies::Velocity,
+        settings::{Life, Rules},
+    },
 };
 
 pub fn steer(
@@ -18,7 +21,7 @@ pub fn steer(
             cell.safe_for = (cell.safe_for - TICK).max(0.0);
         }
         let (speed, pace) = (velocity.0.length(), cell.laden_pace(prey, &life));
-        if speed > 0.0 && pace > 0.0 {
+        if life.rules == Rules::Classic && speed > 0.0 && pace > 0.0 {
             velocity.0 *= 1.0 + (pace / speed - 1.0) * regained;
         }
     });

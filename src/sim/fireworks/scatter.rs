@@ -11,6 +11,10 @@ use crate::sim::{
     settings::Arena,
 };
 
+/// A burst of less power than this has fewer stars in each layer, down to [`FEW`].
+const SMALL: f64 = 0.5;
+const FEW: usize = 16;
+
 /// What a set of sparks starts from.
 #[derive(Clone, Copy)]
 pub struct Origin {
@@ -43,7 +47,8 @@ impl Scatterer<'_, '_> {
     pub fn stars(&mut self, layers: &[Stars], origin: Origin, rng: &mut impl Rng) -> usize {
         let (attitude, before) = (Attitude::random(rng), *self.made);
         for stars in layers {
-            let count = (stars.count as f64 * origin.power.max(1.0)) as usize;
+            let share = origin.power.max(1.0).min(origin.power / SMALL);
+            let count = ((stars.count as f64 * share) as usize).max(stars.count.min(FEW));
             self.spawn(stars, count, origin, rng, |index, rng| {
                 (stars.pattern.heading(index, count, attitude, rng), None)
             });

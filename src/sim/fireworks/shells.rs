@@ -136,6 +136,14 @@ impl Stars {
 #[serde(try_from = "String", into = "String")]
 pub struct Tint(pub [u8; 3]);
 
+impl Tint {
+    /// A colour such as `0xff2a6d`, in linear light.
+    pub fn linear_from_hex(hex: u32) -> Vec3 {
+        let [_, colour @ ..] = hex.to_be_bytes();
+        Color::from(Self(colour)).to_linear().to_vec3()
+    }
+}
+
 impl TryFrom<String> for Tint {
     type Error = String;
 
