@@ -1,8 +1,9 @@
-// What is drawn crisply over the field: balls, the insides of cells, and wall segments.
+// What is drawn crisply over the field: balls, the insides and tails of cells, and wall segments.
 //
 // a: centre, radius, kind
 // b: colour, and a phase for cells
-// c: half a segment as a vector; for cells, the nucleus's offset in radii and the brightness of a ring
+// c: half a segment or tail as a vector; for cells, the nucleus's offset in radii, and the brightness
+//    of a ring and of spines
 #import emberpond::quads::{quad_of, to_clip, pixel, bell}
 
 struct Solid {
@@ -12,12 +13,13 @@ struct Solid {
     @location(1) @interpolate(flat) colour: vec3<f32>,
     // The kind, then the radius in pixels, then the cosine and sine of the phase.
     @location(2) @interpolate(flat) shape: vec4<f32>,
-    @location(3) @interpolate(flat) extra: vec3<f32>,
+    @location(3) @interpolate(flat) extra: vec4<f32>,
 }
 
 const BALL: f32 = 0.0;
 const CELL: f32 = 1.0;
 const WALL: f32 = 2.0;
+const TAIL: f32 = 3.0;
 const LAMP: vec3<f32> = vec3(-0.42, 0.56, 0.71);
 
 @vertex
@@ -27,8 +29,8 @@ fn vertex(@location(0) corner: vec3<f32>) -> Solid {
     let pixels = max(radius / pixel(), 1e-3);
     var offset = corner.xy * (1.0 + 1.0 / pixels);
     var point = offset * radius;
-    var extra = quad.c.xyz;
-    if quad.a.w == WALL {
+    var extra = quad.c;
+    if quad.a.w >= WALL {
         let half_length = length(quad.c.xy);
         let along = quad.c.xy / half_length;
         extra.x = half_length / radius;
@@ -73,8 +75,14 @@ fn cell(solid: Solid) -> vec4<f32> {
     let radius = length(solid.offset);
     let within = saturate((1.0 - radius) * solid.shape.y + 0.5) * solid.extra.z;
     let rim = radius * radius * radius * radius;
-    let glow = nucleus + aura + 0.5 * core + 0.4 * specks + within * (0.1 + 0.6 * rim * rim);
-    return vec4(solid.colour * glow + 0.45 * core * core + 0.05 * specks, 0.55 * within);
+    // Seven spines, from the real part of a seventh power.
+    let unit = p.x * inverseSqrt(dot(p, p) + 1e-6);
+    let squared = unit * unit;
+    let wave = unit * (((64.0 * squared - 112.0) * squared + 56.0) * squared - 7.0);
+    let spine_end = 0.9 + (0.9 + 1.0 * solid.extra.w) * pow(saturate(0.5 + 0.5 * wave), 5.0);
+    let spines = saturate((spine_end - away) * 1.6) * step(0.9, away) * solid.extra.w;
+    let glow = nucleus + aura + 0.9 * spines + 0.5 * core + 0.4 * specks + within * (0.1 + 0.6 * rim * rim);
+    return vec4(solid.colour * glow + (0.45 * core * core + 0.05 * specks) * max(solid.colour.r, max(solid.colour.g, solid.colour.b)), 0.55 * within);
 }
 
 fn wall(solid: Solid) -> vec4<f32> {
@@ -83,12 +91,25 @@ fn wall(solid: Solid) -> vec4<f32> {
     return vec4(solid.colour * (core + 0.12 * bell(away * away)), core);
 }
 
+// A wave that runs down it, and grows toward the tip.
+fn tail(solid: Solid) -> vec4<f32> {
+    let along = 0.5 + 0.5 * solid.offset.x / solid.extra.x;
+    let angle = 7.0 * along;
+    let swing = 0.8 * sqrt(saturate(along)) * (sin(angle) * solid.shape.z - cos(angle) * solid.shape.w);
+    let width = max(0.24 * (1.0 - 0.6 * along), 1.5 / solid.shape.y);
+    let away = (solid.offset.y - swing) / width;
+    let ends = saturate(along * 12.0) * saturate(1.0 - along);
+    return vec4(solid.colour * 0.75 * bell(away * away) * ends, 0.0);
+}
+
 @fragment
 fn fragment(solid: Solid) -> @location(0) vec4<f32> {
     if solid.shape.x == BALL {
         return ball(solid);
     } else if solid.shape.x == CELL {
         return cell(solid);
+    } else if solid.shape.x == TAIL {
+        return tail(solid);
     }
     return wall(solid);
 }

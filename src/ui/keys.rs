@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Each key, what the help calls it, and what it does.
-pub const KEYS: [(Key, &str, fn(&mut World)); 12] = [
+pub const KEYS: [(Key, &str, fn(&mut World)); 13] = [
     (Key::D, "soft or sharp field", toggle_kernel),
     (Key::Space, "pause", playback::toggle_pause),
     (Key::Period, "step one tick", playback::step),
@@ -26,6 +26,9 @@ pub const KEYS: [(Key, &str, fn(&mut World)); 12] = [
     (Key::Home, "fit the arena", |world| world.insert_resource(Lens::default())),
     (Key::M, "mute", toggle_mute),
     (Key::I, "inspector", |world| world.resource_mut::<Panels>().inspector ^= true),
+    (Key::L, "the pond's numbers, traits and news", |world| {
+        world.resource_mut::<Panels>().census ^= true
+    }),
     (Key::H, "hide the interface", |world| world.resource_mut::<Panels>().hidden ^= true),
     (Key::F1, "these controls", |world| world.resource_mut::<Panels>().help ^= true),
     (Key::F11, "full screen", toggle_full_screen),

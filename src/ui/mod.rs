@@ -1,6 +1,7 @@
 //! The interface. It reads the world, and changes it only by sending actions.
 
 mod caption;
+mod census;
 mod figures;
 mod fonts;
 mod help;
@@ -35,6 +36,7 @@ struct Panels {
     inspector: bool,
     help: bool,
     workshop: bool,
+    census: bool,
 }
 
 /// Adds the interface. It needs the window, the simulation and the view.
@@ -50,6 +52,7 @@ pub fn plugin(app: &mut App) {
             preferences::plugin,
             figures::plugin,
             workshop::plugin,
+            census::plugin,
             inspector::plugin,
             impact_view::plugin,
         ))
@@ -82,6 +85,7 @@ fn lay_out(world: &mut World) -> Result {
         toolbar::show(ui, world);
         settings::show(ui, world);
         workshop::show(ui, world);
+        census::show(ui, world);
         inspector::show(ui, world);
         impact_view::show(ui, world);
         help::show(ui, world);
@@ -91,6 +95,7 @@ fn lay_out(world: &mut World) -> Result {
         inspector::mark_selection(ui, world);
         impact_view::draw_over_pond(ui, world);
         caption::show(ui, world);
+        census::offer_restocking(ui, world);
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::{
         actions::{Action, Actions},
         bodies::Metaball,
         fireworks::Show,
-        settings::{Arena, Life, Pyrotechnics},
+        settings::{Arena, Life, Pyrotechnics, Rules},
     },
     view::{Calm, Detail, Quality},
 };
@@ -81,13 +81,24 @@ fn physics(rows: &mut Rows, arena: &mut Arena) {
 }
 
 fn cells(rows: &mut Rows, life: &mut Life) {
+    if life.rules == Rules::Ecosystem {
+        rows.slider("food: Embers that appear each second", &mut life.food, 0.0..=80.0);
+        rows.slider("upkeep: The factor on what it costs to live", &mut life.upkeep, 0.0..=4.0);
+        rows.slider("mutation: The factor on how much genes change", &mut life.mutation, 0.0..=5.0);
+        rows.switch("inheritance: Without it nothing evolves", &mut life.inheritance);
+    } else {
+        rows.slider(
+            "recovery: How quickly a pushed cell finds its pace",
+            &mut life.recovery,
+            0.0..=5.0,
+        );
+    }
     for (label, value, range) in [
         ("growth: The factor on a predator's radius for each prey", &mut life.growth, 1.0..=1.5),
         ("slowdown: The factor on its speed for each prey", &mut life.slowdown, 0.25..=1.0),
         ("escape distance: How far out prey must get", &mut life.escape_distance, 1.0..=2.0),
         ("struggle time: Seconds that prey needs to get out", &mut life.struggle_time, 0.5..=15.0),
         ("safe time: Seconds for which escaped prey is safe", &mut life.safe_time, 0.1..=10.0),
-        ("recovery: How quickly a pushed cell finds its pace", &mut life.recovery, 0.0..=5.0),
     ] {
         rows.slider(label, value, range);
     }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, ComboBox};
 
 use super::{
-    Panels, figures, impact_view, keys,
+    Panels, census, figures, impact_view, keys,
     launcher::Launcher,
     playback::{self, SPEEDS},
     theme,
@@ -20,7 +20,7 @@ use crate::{
 static SCENES: LazyLock<Vec<(&str, String)>> = LazyLock::new(scene::built_in);
 
 /// In a narrower window, in points, the buttons lose their words.
-const WORDY: f32 = 1080.0;
+const WORDY: f32 = 1120.0;
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let wordy = ui.available_width() >= WORDY;
@@ -63,8 +63,10 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             let speaker = if world.resource::<Loudness>().muted { "🔇" } else { "🔊" };
             button(ui, world, speaker, "Mute (M)", keys::toggle_mute);
 
+            let alive = census::has_ecosystem(world);
             let panels = world.resource_mut::<Panels>().into_inner();
-            for (open, text, hint) in [
+            let life = (&mut panels.census, label("📈", "Life"), "Numbers, traits and news (L)");
+            for (open, text, hint) in alive.then_some(life).into_iter().chain([
                 (&mut panels.settings, label("⚙", "Settings"), "Settings"),
                 (
                     &mut panels.inspector,
@@ -72,7 +74,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                     "Inspector (I), or right-click anything",
                 ),
                 (&mut panels.help, "?".into(), "Controls (F1)"),
-            ] {
+            ]) {
                 *open ^= ui.add(Button::new(text).selected(*open)).on_hover_text(hint).clicked();
             }
         });

@@ -1,10 +1,10 @@
-//! What is drawn crisply over the field: balls, the insides of cells, and wall segments.
+//! What is drawn crisply over the field: balls, the insides and tails of cells, and wall segments.
 
 use bevy::{prelude::*, render::render_resource::BlendState};
 
 use super::{
     Framing, ViewSystems,
-    blobs::{Blob, Blobs},
+    blobs::{Blob, Blobs, Build},
     cameras::Pass,
     palette::Colours,
     quads::{self, Layer, Painter, Quad},
@@ -18,6 +18,8 @@ use crate::{
 const SMALLEST_NUCLEUS: f32 = 4.0;
 /// A nucleus trails this far behind the centre of a fast cell, in radii.
 const NUCLEUS_LAG: f32 = 0.2;
+/// In radii: how far from the centre a tail starts, half its length, and half the width of its beat.
+const TAIL: (f32, f32, f32) = (0.95, 0.75, 0.36);
 /// The reach of a wall's glow, in points of the interface.
 const WALL_WIDTH: f32 = 5.0;
 const WALL_COLOUR: Vec4 = Vec4::new(0.2, 0.42, 0.6, 0.0);
@@ -27,6 +29,7 @@ enum Kind {
     Ball,
     Cell,
     Wall,
+    Tail,
 }
 
 #[derive(TypePath, Clone)]
@@ -68,24 +71,46 @@ fn paint_solids(
             (half, Vec2::ZERO).into(),
         ]
     });
-    let body = |blob: &Blob| -> Option<Quad> {
+    let body = |blob: &Blob| -> [Option<Quad>; 2] {
         let colour = colours.tint(blob.hue);
         let Some(flesh) = blob.flesh else {
-            return Some([
-                shape(blob.centre, blob.radius, Kind::Ball),
-                colour.extend(0.0),
-                Vec4::ZERO,
-            ]);
+            return [
+                Some([shape(blob.centre, blob.radius, Kind::Ball), colour.extend(0.0), Vec4::ZERO]),
+                None,
+            ];
         };
-        let insides = (-NUCLEUS_LAG * flesh.heading, flesh.swallowed, 0.0).into();
-        (blob.radius > SMALLEST_NUCLEUS * pixel).then_some([
-            shape(blob.centre, blob.radius, Kind::Cell),
-            colour.extend(flesh.turn),
-            insides,
-        ])
+        if blob.radius <= SMALLEST_NUCLEUS * pixel {
+            return [None; 2];
+        }
+        let (spines, tail) = match flesh.build {
+            Build::Plain => (0.0, None),
+            Build::Hunter { ardour } => (0.2 + 0.8 * ardour, None),
+            Build::Grazer { beat } => {
+                let half = -flesh.facing * blob.radius * TAIL.1;
+                let middle = blob.centre - flesh.facing * blob.radius * TAIL.0 + half;
+                let colour = colour * flesh.vigour * (1.0 - flesh.swallowed);
+                (
+                    0.0,
+                    Some([
+                        shape(middle, TAIL.2 * blob.radius, Kind::Tail),
+                        colour.extend(beat),
+                        (half, Vec2::ZERO).into(),
+                    ]),
+                )
+            }
+        };
+        let insides = (-NUCLEUS_LAG * flesh.heading, flesh.swallowed, spines).into();
+        [
+            Some([
+                shape(blob.centre, blob.radius, Kind::Cell),
+                (colour * flesh.vigour).extend(flesh.turn),
+                insides,
+            ]),
+            tail,
+        ]
     };
     let is_prey = |blob: &&Blob| blob.flesh.is_some_and(|flesh| flesh.swallowed > 0.01);
     let visible = || blobs.iter().filter(|blob| framing.shows(blob.centre, blob.radius));
     let prey_last = visible().filter(|blob| !is_prey(blob)).chain(visible().filter(is_prey));
-    painter.paint(walls.chain(prey_last.filter_map(body)))
+    painter.paint(walls.chain(prey_last.flat_map(body).flatten()))
 }

@@ -23,6 +23,8 @@ use crate::{
 
 /// How quickly a cell takes up the velocity it wants, per second.
 const AGILITY: f64 = 3.2;
+/// The factor on a hunter's top speed in a chase.
+const SPRINT: f64 = 1.3;
 /// The share of its sight within which a cell flees a hunter.
 const ALARM: f64 = 0.62;
 /// Grazers see a burning firework from this many times their sight.
@@ -31,6 +33,8 @@ const LURE: f64 = 3.5;
 const LURE_RADIUS: f64 = 3.0;
 /// A hunter aims where its quarry will be in this many seconds.
 const LEAD: f64 = 0.35;
+/// Hunters within this distance of each other are rivals.
+const TERRITORY: f64 = 8.0;
 /// Cells turn from the sides within this many of their radii.
 const WALL_SHYNESS: f64 = 3.0;
 /// How far a wandering cell turns in one look, in radians, and how quickly that changes.
@@ -64,7 +68,8 @@ impl Mood {
             Self::Resting => 0.08,
             Self::Wandering => 0.36,
             Self::Grazing => 0.62,
-            Self::Rushing | Self::Fleeing | Self::Chasing => 1.0,
+            Self::Rushing | Self::Fleeing => 1.0,
+            Self::Chasing => SPRINT,
         }
     }
 }
@@ -81,7 +86,7 @@ pub struct Intent {
     /// Seconds for which it will rest.
     #[serde(deserialize_with = "limits::seconds")]
     pub rest_for: f64,
-    /// The other hunters that a hunter can see.
+    /// The other hunters in a hunter's territory.
     pub rivals: u8,
 }
 
@@ -137,7 +142,7 @@ pub fn look_round(
     for (own, mut intent, busy) in lookers {
         let Seen { position, genes, .. } = own;
         let range = if genes.diet == Diet::Hunter {
-            genes.sight
+            genes.sight.max(TERRITORY)
         } else {
             ALARM * genes.sight + FILED_RADIUS
         };
@@ -196,10 +201,12 @@ pub fn look_round(
         let shy = matches!(mood, Mood::Wandering | Mood::Fleeing | Mood::Resting);
         let inward =
             if shy { (arena.confine(position, margin) - position) / margin } else { DVec2::ZERO };
-        let is_rival =
-            |other: &Seen| genes.diet == Diet::Hunter && other.genes.diet == Diet::Hunter;
-        let rivals =
-            others(1.0).filter(|other| is_rival(other.2)).take(u8::MAX.into()).count() as u8;
+        let rivals = near.iter().map(|&key| &seen[key as usize]).filter(|other| {
+            [genes.diet, other.genes.diet] == [Diet::Hunter; 2]
+                && other.id != own.id
+                && other.position.distance(position) < TERRITORY
+        });
+        let rivals = rivals.take(u8::MAX.into()).count() as u8;
         *intent = Intent {
             mood,
             aim: (way.normalize_or_zero() + 1.5 * inward).normalize_or_zero(),

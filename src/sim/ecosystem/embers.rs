@@ -102,6 +102,7 @@ pub fn graze(
         (Without<Inside>, Without<Fading>),
     >,
     mut embers: Query<&mut Ember>,
+    mut ledger: ResMut<Ledger>,
     pantry: Res<Pantry>,
 ) -> Result {
     let (mut claims, mut near) = (Vec::new(), Vec::new());
@@ -116,7 +117,11 @@ pub fn graze(
     claims.sort_unstable_by_key(|claim| claim.0);
     claims.dedup_by_key(|claim| claim.1);
     for (_, ember, grazer) in claims {
-        grazers.get_mut(grazer)?.5.energy += std::mem::take(&mut embers.get_mut(ember)?.energy);
+        let (_, _, genes, _, _, mut vitality) = grazers.get_mut(grazer)?;
+        let energy = std::mem::take(&mut embers.get_mut(ember)?.energy);
+        let kept = (energy as f64 * genes.uptake()) as u64;
+        vitality.energy += kept;
+        ledger.spent += energy - kept;
         commands.entity(ember).despawn();
     }
     Ok(())

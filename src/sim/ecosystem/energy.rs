@@ -28,19 +28,22 @@ pub const EMBER: u64 = 10_000;
 /// What a full grazer holds, in embers for each unit of size squared...
 const STORE: f64 = 60.0;
 /// ...and the factor on that for a hunter.
-const HUNTER_STORE: f64 = 5.0;
-/// Upkeep in embers a second: for being alive at all, and for each unit of size squared.
-const LIVING_COST: f64 = 0.05;
-const SIZE_COST: f64 = 0.2;
-/// The same for each unit of size and of speed squared: the speed it could swim at, and that it does.
-const MUSCLE_COST: f64 = 0.006;
-const SWIMMING_COST: f64 = 0.022;
+const HUNTER_STORE: f64 = 4.0;
+/// The size at which a grazer takes up half of each ember.
+const HALF_GUT: f64 = 0.36;
+/// Upkeep in embers a second: for being alive at all, and for each unit of size to the fourth.
+const LIVING_COST: f64 = 0.08;
+const SIZE_COST: f64 = 1.6;
+/// The same for each unit of speed cubed: the speed it could swim at, and that it does.
+const MUSCLE_COST: f64 = 0.003;
+const SWIMMING_COST: f64 = 0.003;
 /// The same for each unit of sight squared.
 const SIGHT_COST: f64 = 0.0012;
-/// The factor on a hunter's upkeep.
-const HUNTER_COST: f64 = 1.9;
-/// What each rival in sight adds to a hunter's upkeep, as a share of it.
-const RIVALRY: f64 = 0.6;
+/// The factor on the upkeep of a hunter that has the water to itself.
+const HUNTER_COST: f64 = 0.25;
+/// What each rival nearby adds to a hunter's upkeep, in units of that. It is what keeps hunters from
+/// eating the pond bare, and lets the last one recover.
+const RIVALRY: f64 = 2.4;
 /// The share of upkeep that the deepest colour saves, and that the richest shell adds.
 const COLOUR_SAVING: f64 = 0.06;
 const SHELL_COST: f64 = 0.03;
@@ -124,6 +127,11 @@ impl Genes {
         embers(STORE * build * self.size * self.size).max(2)
     }
 
+    /// The share of an ember that its gut can take up.
+    pub fn uptake(&self) -> f64 {
+        self.size * self.size / (self.size * self.size + HALF_GUT * HALF_GUT)
+    }
+
     /// How rich its shell is, from 0 to 1.
     pub(super) fn richness(&self, shells: &Shells) -> f64 {
         let sparks = shells.get(&self.shell).map_or(0, |shell| Stars::total(&shell.stars)) as f64;
@@ -133,9 +141,9 @@ impl Genes {
     /// Embers a second, while it swims at the share `effort` of its top speed.
     pub fn upkeep(&self, effort: f64, shells: &Shells) -> f64 {
         let moving =
-            self.size * self.speed * self.speed * (MUSCLE_COST + SWIMMING_COST * effort * effort);
-        let organs =
-            LIVING_COST + SIZE_COST * self.size * self.size + SIGHT_COST * self.sight * self.sight;
+            self.speed * self.speed * self.speed * (MUSCLE_COST + SWIMMING_COST * effort * effort);
+        let area = self.size * self.size;
+        let organs = LIVING_COST + SIZE_COST * area * area + SIGHT_COST * self.sight * self.sight;
         let build = if self.diet == Diet::Hunter { HUNTER_COST } else { 1.0 };
         (organs + moving)
             * build

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Seconds that a grazer may live, and a hunter.
-const LIFESPANS: [[f64; 2]; 2] = [[60.0, 100.0], [150.0, 240.0]];
+const LIFESPANS: [[f64; 2]; 2] = [[70.0, 130.0], [300.0, 480.0]];
 /// How full the first cells are.
 const FULLNESS: std::ops::Range<f64> = 0.4..0.98;
 /// The share of their lives that they have left.

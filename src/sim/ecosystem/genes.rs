@@ -9,7 +9,7 @@ use crate::sim::{fireworks::Shells, limits};
 /// A hunter's body beside that of a grazer with the same genes.
 const HUNTER_BUILD: f64 = 1.8;
 /// A hunter can swallow a cell whose body is less than this share of its own.
-const GAPE: f64 = 0.8;
+const GAPE: f64 = 0.9;
 /// The largest change in one birth: of size, speed and sight as a share, and of colour.
 const DRIFT: f64 = 0.1;
 /// The chance in one birth of a change of diet...
@@ -58,7 +58,7 @@ impl Diet {
 pub struct Genes {
     /// What it eats. A hunter is built larger, and is too clumsy for embers.
     pub diet: Diet,
-    /// A large cell stores more, and outlasts a stomach, but needs more to live and to divide.
+    /// A large cell gets more from an ember, and outlasts a stomach, but needs more to live and to divide.
     #[serde(deserialize_with = "limits::length")]
     pub size: f64,
     /// Its top speed. Muscle costs energy even at rest.

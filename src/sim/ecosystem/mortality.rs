@@ -22,7 +22,7 @@ const FADE_TIME: f64 = 1.2;
 /// How quickly it shrinks meanwhile, per second.
 const SHRINKING: f64 = 1.9;
 /// The fullness from which an old cell bursts.
-const WELL_FED: f64 = 0.55;
+const WELL_FED: f64 = 0.75;
 /// The power of that burst in the default arena, for each unit of the cell's radius.
 const POWER: f64 = 0.62;
 /// The share of its energy that becomes embers with the poorest shell. The richest passes on all.

@@ -6,7 +6,7 @@ mod selection;
 use bevy::prelude::*;
 use bevy_egui::egui;
 use selection::Selection;
-pub use selection::{mark_selection, select_at};
+pub use selection::{mark_selection, select, select_at};
 
 use super::{Panels, theme};
 use crate::sim::{
@@ -40,7 +40,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                 components::show(ui, world, id, entity);
                 links(ui, world, entity);
             }
-            (Some(_), None) => _ = ui.label("It has burnt out."),
+            (Some(_), None) => _ = ui.label("It is gone."),
             (None, _) => _ = ui.add(egui::Label::new(HINT).wrap()),
         }
     });
@@ -50,7 +50,8 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 fn kind(entity: EntityRef) -> &'static str {
     match () {
         () if entity.contains::<Cell>() => "Cell",
-        () if entity.contains::<Particle>() => "Spark",
+        () if entity.contains::<SparkOf>() => "Spark",
+        () if entity.contains::<Particle>() => "Ember",
         () if entity.contains::<Firework>() => "Firework",
         () => "Ball",
     }

@@ -67,8 +67,13 @@ pub fn select_at(world: &mut World, point: DVec2) {
     });
     let picked =
         ranked.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, id)| id);
-    world.resource_mut::<Selection>().0 = picked;
-    world.resource_mut::<Panels>().inspector |= picked.is_some();
+    select(world, picked);
+}
+
+/// Opens the inspector on an entity, or clears it.
+pub fn select(world: &mut World, id: Option<Id>) {
+    world.resource_mut::<Selection>().0 = id;
+    world.resource_mut::<Panels>().inspector |= id.is_some();
 }
 
 pub fn mark_selection(ui: &mut egui::Ui, world: &mut World) {

@@ -40,3 +40,10 @@ pub fn shine(spark: &Particle, flame: &Flame, calm: bool) -> (Vec3, f32) {
     let heat = flame.white * (1.0 - 0.75 * ramp(spent, [0.0, GUTTER])) * colour.max_element();
     (colour * brightness, brightness * heat)
 }
+
+/// An ember's brightness: it comes up quickly, breathes, and dies away.
+pub fn smoulder(ember: &Particle) -> f32 {
+    let (age, left) = (ember.age as f32, (ember.life - ember.age) as f32);
+    let breath = 0.8 + 0.2 * (2.0 * age + ember.life as f32 * 9.0).sin();
+    (3.0 * age).min(1.0) * (left / 4.0).clamp(0.0, 1.0) * breath * (0.75 + (-age).exp())
+}

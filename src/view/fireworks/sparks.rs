@@ -1,12 +1,13 @@
-//! Rockets and sparks, as glowing ribbons.
+//! Rockets, sparks and embers, as glowing ribbons.
 
 use bevy::{math::DVec2, prelude::*, render::render_resource::BlendState};
 
-use super::{Afterglow, Calm, Flares, exposure::Exposure, shine};
+use super::{Afterglow, Calm, Flares, exposure::Exposure, flames::smoulder, shine};
 use crate::{
     scene::{Look, Scene, Style},
     sim::{
         bodies::{Position, Velocity},
+        ecosystem::Ember,
         fireworks::{Flame, Fuse, Particle},
         ids::Id,
         settings::{Arena, Pyrotechnics},
@@ -29,6 +30,7 @@ const GLOW: (f32, f32) = (24.0, 0.045);
 const GLOW_RISE: f32 = 0.4;
 /// A rocket's colour, its radius in the default arena, and the seconds of its trail.
 const ROCKET: (Vec3, f32, f32) = (Vec3::new(1.0, 0.5, 0.16), 0.05, 0.07);
+const EMBER: Vec3 = Vec3::new(0.95, 0.36, 0.06);
 /// A trail of up to this many seconds is drawn straight.
 const STRAIGHT: f32 = 0.25;
 
@@ -87,7 +89,10 @@ pub fn paint_sparks(
     mut painters: ParamSet<(Painter<Straight>, Painter<Curved>)>,
     (mut afterglow, mut exposure): (ResMut<Afterglow>, Local<Exposure>),
     sparks: Query<(&Id, &Position, &Velocity, &Particle, &Flame)>,
-    rockets: Query<(Shown, &Velocity, &Fuse)>,
+    (rockets, embers): (
+        Query<(Shown, &Velocity, &Fuse)>,
+        Query<(Shown, &Particle), (With<Ember>, Without<Flame>)>,
+    ),
     (framing, moment, look, calm, flares): (
         Res<Framing>,
         Res<Moment>,
@@ -153,6 +158,15 @@ pub fn paint_sparks(
             Ribbon { position, velocity, colour, size, trail, core: strength, ..default() };
         straight.add(ribbon.quad(&framing));
         afterglow.0.push(glow(framing.to_view(position), 1.6 * scale, 22.0, faint(colour) * 0.25));
+    }
+    for (shown, ember) in &embers {
+        let (position, warmth) = (shown.at(&moment), smoulder(ember));
+        let (colour, size) = (EMBER * warmth, ember.size as f32);
+        if framing.shows(framing.to_view(position), 4.0 * size) {
+            straight.add(
+                Ribbon { position, colour, size, core: 0.16 * warmth, ..default() }.quad(&framing),
+            );
+        }
     }
     straight.paint([])?;
     curved.extend(exposure.paths(moment.time).map(|path| path.quad(&framing)));
