@@ -60,18 +60,23 @@ fn the_order_of_entities_changes_no_bit() {
     #[derive(Component)]
     struct Moved;
 
-    let scene = BUSY.to_owned() + &busy_bodies().concat();
-    let (mut plain, mut shuffled) = (Pond::new(&scene), Pond::new(&scene));
-    let mut rng = Pcg32::seed_from_u64(8);
-    for _ in 0..6 {
-        let world = shuffled.world();
-        let mut entities: Vec<_> = world.query_filtered::<Entity, With<Id>>().iter(world).collect();
-        entities.shuffle(&mut rng);
-        entities.iter().for_each(|&entity| _ = world.entity_mut(entity).insert(Moved));
-        entities[..20].iter().for_each(|&entity| _ = world.entity_mut(entity).remove::<Moved>());
-        assert_eq!(shuffled.run(1.0).digest(), plain.run(1.0).digest());
+    let busy = scene(&(BUSY.to_owned() + &busy_bodies().concat()));
+    for (scene, seconds) in [(busy, 6), (Scene::load("pond".as_ref(), None).unwrap(), 90)] {
+        let (mut plain, mut shuffled) = (Pond::of(&scene), Pond::of(&scene));
+        let mut rng = Pcg32::seed_from_u64(8);
+        for _ in 0..seconds {
+            let world = shuffled.world();
+            let mut entities: Vec<_> =
+                world.query_filtered::<Entity, With<Id>>().iter(world).collect();
+            entities.shuffle(&mut rng);
+            entities.iter().for_each(|&entity| _ = world.entity_mut(entity).insert(Moved));
+            entities[..20]
+                .iter()
+                .for_each(|&entity| _ = world.entity_mut(entity).remove::<Moved>());
+            assert_eq!(shuffled.run(1.0).digest(), plain.run(1.0).digest());
+        }
+        assert!(!plain.times_of("escape").is_empty());
     }
-    assert!(!plain.times_of("escape").is_empty());
 }
 
 #[test]

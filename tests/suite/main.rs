@@ -5,6 +5,7 @@ mod cases;
 mod command_line;
 mod determinism;
 mod eating;
+mod ecosystem;
 mod edits;
 mod figures;
 mod fireworks;

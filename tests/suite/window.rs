@@ -148,7 +148,9 @@ fn the_inspector_edits_a_ball_and_neither_clicks_nor_typing_reach_the_world() {
     desktop.input("mousemove 800 46 click 1 sleep 0.5 key h i space");
     desktop.wait("the longer name", |desktop| desktop.brighter(150, panel) > name + 15);
     assert_eq!(desktop.brighter(110, above), 0);
-    desktop.input("mousemove 820 168 click 1 sleep 0.5 key ctrl+a 6 Return");
+    desktop.input(
+        "mousemove 820 168 sleep 0.3 click 1 sleep 0.5 key BackSpace 6 sleep 0.3 key Return",
+    );
     desktop.wait("the ball in its new place", |desktop| desktop.brighter(110, above) > 1000);
 
     let start = Instant::now();
@@ -186,7 +188,7 @@ fn holding_makes_a_bigger_shell_dragging_a_volley_and_typing_words() {
     });
     dark();
 
-    desktop.input("mousemove 590 521 click 1 sleep 0.5 key H sleep 0.2 key Return");
+    desktop.input("mousemove 560 521 click 1 sleep 0.5 key H sleep 0.2 key Return");
     let (stems, between) = ([[405, 160, 425, 240], [475, 160, 495, 240]], [435, 150, 465, 175]);
     desktop.wait("the letter", |desktop| {
         stems.iter().all(|&stem| desktop.brighter(150, stem) > 150)

@@ -34,7 +34,7 @@ const LURE_RADIUS: f64 = 3.0;
 /// A hunter aims where its quarry will be in this many seconds.
 const LEAD: f64 = 0.35;
 /// Hunters within this distance of each other are rivals.
-const TERRITORY: f64 = 8.0;
+const TERRITORY: f64 = 14.0;
 /// Cells turn from the sides within this many of their radii.
 const WALL_SHYNESS: f64 = 3.0;
 /// How far a wandering cell turns in one look, in radians, and how quickly that changes.

@@ -12,8 +12,9 @@ use crate::{
 const APPETITE: f64 = 0.12;
 /// The share of that which the hunter keeps.
 const YIELD: f64 = 0.85;
-/// Seconds for which it rests after its prey is gone, when it is full. An empty one does not.
+/// Seconds for which it rests after its prey is gone, when it is full and when it is empty.
 const NAP: f64 = 10.0;
+const SHORTEST_NAP: f64 = 3.0;
 
 pub fn digest(
     mut hunters: Query<(&Genes, &Prey, &mut Vitality, &mut Intent), Without<Inside>>,
@@ -30,6 +31,6 @@ pub fn digest(
             vitality.energy += kept;
             ledger.spent += taken - kept;
         }
-        intent.rest_for = NAP * vitality.fullness(genes).min(1.0);
+        intent.rest_for = SHORTEST_NAP.lerp(NAP, vitality.fullness(genes).min(1.0));
     }
 }

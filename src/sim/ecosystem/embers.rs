@@ -24,7 +24,7 @@ use crate::{
 /// Seconds for which an ember lasts.
 const EMBER_LIFE: [f64; 2] = [24.0, 32.0];
 /// Its drag per second, its sideways sway and its radius.
-const DRIFT: (f64, f64, f64) = (1.2, 0.5, 0.05);
+const DRIFT: (f64, f64, f64) = (1.2, 0.5, 0.04);
 /// The factor on gravity for it, in the default arena.
 const SINKING: f64 = 0.03;
 /// The embers that a firework of the usual power leaves...

@@ -39,11 +39,11 @@ const MUSCLE_COST: f64 = 0.003;
 const SWIMMING_COST: f64 = 0.003;
 /// The same for each unit of sight squared.
 const SIGHT_COST: f64 = 0.0012;
-/// The factor on the upkeep of a hunter that has the water to itself.
-const HUNTER_COST: f64 = 0.25;
-/// What each rival nearby adds to a hunter's upkeep, in units of that. It is what keeps hunters from
-/// eating the pond bare, and lets the last one recover.
-const RIVALRY: f64 = 2.4;
+/// The factor on a hunter's upkeep, which lets it wait long between meals.
+const HUNTER_COST: f64 = 0.22;
+/// Embers a second that a hunter spends on its rivals, for each of them squared. It is what keeps
+/// hunters from eating the pond bare, and lets the last one recover.
+const RIVALRY: f64 = 0.03;
 /// The share of upkeep that the deepest colour saves, and that the richest shell adds.
 const COLOUR_SAVING: f64 = 0.06;
 const SHELL_COST: f64 = 0.03;
@@ -164,9 +164,9 @@ pub fn pay_upkeep(
     let due = cells.iter_mut().filter(|cell| is_turn_of(*cell.0, &clock));
     due.for_each(|(_, genes, intent, mut vitality, mut cell, mut hue, swallowed)| {
         if !swallowed {
-            let strain = life.upkeep * (1.0 + RIVALRY * f64::from(intent.rivals));
-            ledger.spent += vitality
-                .take(embers(genes.upkeep(intent.mood.effort(), &shells) * strain * seconds));
+            let rivals = f64::from(intent.rivals);
+            let upkeep = genes.upkeep(intent.mood.effort(), &shells) + RIVALRY * rivals * rivals;
+            ledger.spent += vitality.take(embers(upkeep * life.upkeep * seconds));
             vitality.time_left = (vitality.time_left - seconds).max(0.0);
         }
         (cell.size, cell.pace, hue.0) = (vitality.size(genes), genes.speed, genes.hue());

@@ -30,7 +30,7 @@ const GLOW: (f32, f32) = (24.0, 0.045);
 const GLOW_RISE: f32 = 0.4;
 /// A rocket's colour, its radius in the default arena, and the seconds of its trail.
 const ROCKET: (Vec3, f32, f32) = (Vec3::new(1.0, 0.5, 0.16), 0.05, 0.07);
-const EMBER: Vec3 = Vec3::new(0.95, 0.36, 0.06);
+const EMBER: Vec3 = Vec3::new(0.8, 0.27, 0.04);
 /// A trail of up to this many seconds is drawn straight.
 const STRAIGHT: f32 = 0.25;
 
