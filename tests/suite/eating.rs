@@ -201,8 +201,8 @@ fn prey_with_no_free_spot_waits_and_never_crosses_a_wall() {
 }
 
 #[test]
-fn the_pond_stays_in_balance() {
-    let mut pond = Pond::built_in("pond");
+fn a_classic_pond_stays_in_balance() {
+    let mut pond = Pond::built_in("classic");
     for _ in 0..60 {
         assert!(pond.run(5.0).count::<Inside>() <= pond.count::<Cell>() * 2 / 3);
         assert!(pond.worst_overlap() < 1e-6);
