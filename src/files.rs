@@ -1,4 +1,4 @@
-//! Writing a file so that a failure or a kill leaves the earlier one whole.
+//! Writing files so that no failure or kill, and no clash of names, loses an earlier one.
 
 use std::{
     fs::File,
@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use directories::ProjectDirs;
 use tempfile::NamedTempFile;
 
 /// A file in the making, beside the place that it is meant for.
@@ -27,6 +28,11 @@ impl Draft {
         &mut self.file
     }
 
+    /// For another program to write to.
+    pub fn temporary_path(&self) -> &Path {
+        self.file.get_ref().path()
+    }
+
     /// Puts it in its place.
     pub fn finish(self) -> io::Result<()> {
         let file = self.file.into_inner()?;
@@ -41,4 +47,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut draft = Draft::new(path)?;
     draft.writer().write_all(bytes)?;
     draft.finish()
+}
+
+/// Makes an empty file in the current folder under the first free name, so that none is overwritten.
+pub fn claim(extension: &str) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let path = std::path::absolute(format!("emberpond-{number}.{extension}"))?;
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            made => return made.map(|_| path),
+        }
+    }
+}
+
+/// The path of one of the user's own files, whose folder is made if need be.
+pub fn own(folder: fn(&ProjectDirs) -> &Path, name: &str) -> io::Result<PathBuf> {
+    let folders = ProjectDirs::from("", "", "emberpond")
+        .ok_or_else(|| io::Error::other("there is no home folder"))?;
+    std::fs::create_dir_all(folder(&folders))?;
+    Ok(folder(&folders).join(name))
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use bevy::{camera::RenderTarget, prelude::*};
 use emberpond::{
-    cli::Studio,
+    capture::Studio,
     scene::Scene,
     sim::{
         bodies::Position,

@@ -1,13 +1,10 @@
 //! The command line.
 
 mod census;
-mod failure;
-mod graphics;
 mod play;
 mod render;
 mod simulate;
 mod state;
-mod studio;
 mod trace;
 
 use std::{
@@ -18,10 +15,9 @@ use std::{
 
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
-pub use failure::Failure;
-pub use studio::Studio;
 
 use crate::{
+    failure::Failure,
     scene::{self, Scene},
     sim::{clock::ticks_in, limits},
     view::Quality,
@@ -48,9 +44,12 @@ struct Play {
     /// Replaces the scene's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How finely to draw
-    #[arg(long, value_enum, default_value_t)]
-    quality: Quality,
+    /// How finely to draw [default: auto, or what was last chosen in the settings]
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
+    /// Full screen, with no interface or pointer, and an automatic show
+    #[arg(long)]
+    ambient: bool,
     /// The window's size
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
@@ -69,14 +68,14 @@ struct Play {
 enum Command {
     /// Runs a scene with no window and prints its final state as JSON
     Sim(simulate::Options),
-    /// Runs a scene with no window and saves a picture of its last moment
+    /// Runs a scene with no window and saves a picture of its last moment, or a clip of it all
     Render {
         #[command(flatten)]
         run: Run,
-        /// The picture's size
+        /// The picture's or clip's size
         #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
         size: UVec2,
-        /// A .png file
+        /// A .png, .gif or .mp4 file
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
     },
@@ -133,10 +132,12 @@ fn size(text: &str) -> Result<UVec2, String> {
 }
 
 fn ticks(text: &str) -> Result<u64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS).contains(seconds));
-    seconds
-        .map(ticks_in)
-        .ok_or(format!("expected a number of seconds from 0 to {}, such as 2.5", limits::SECONDS))
+    let seconds =
+        text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS.most).contains(seconds));
+    seconds.map(ticks_in).ok_or(format!(
+        "expected a number of seconds from 0 to {}, such as 2.5",
+        limits::SECONDS.most
+    ))
 }
 
 /// Runs the program on its arguments.

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use bevy::{prelude::*, window::PresentMode};
 
-use super::{Failure, Play, graphics};
+use super::{Failure, Play};
 use crate::{
-    audio,
+    audio, graphics,
     scene::Scene,
-    sim,
-    ui::{self, FrameCap},
-    view::{self, Canvas, PlainSum},
+    sim, ui,
+    view::{self, Canvas, PlainSum, Quality},
 };
 
 /// A benchmark starts after this many frames, or this long and a few frames if they are slow.
@@ -34,9 +33,19 @@ pub fn play(options: &Play) -> Result<(), Failure> {
     let mut app = App::new();
     app.add_plugins(graphics::plugins(WindowPlugin { primary_window: Some(window), ..default() }))
         .insert_resource(Canvas::Window)
-        .insert_resource(options.quality)
-        .insert_resource(FrameCap(options.fps))
         .add_plugins((sim::plugin, view::plugin, audio::plugin, ui::plugin));
+    let quality = options.quality.or(options.benchmark.map(|_| Quality::Auto));
+    ui::override_preferences(
+        &mut app,
+        quality,
+        options.fps.map(Some).or(options.benchmark.map(|_| None)),
+    );
+    if options.ambient {
+        app.add_systems(PostStartup, ui::toggle_ambient);
+    }
+    if options.benchmark.is_none() {
+        app.add_plugins(ui::autosave_plugin);
+    }
     if options.plain_sum {
         app.insert_resource(PlainSum);
     }

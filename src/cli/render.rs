@@ -1,15 +1,18 @@
-//! `render`: a picture of a run's last moment, made with no window.
+//! `render`: a picture of a run's last moment or a clip of it all, made with no window.
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, Run, Studio};
+use super::{Failure, Run};
 use crate::{
+    capture::{Format, Studio},
     files::Draft,
     scene::{Look, Style},
     sim::{
         actions::Programme,
+        clock::ticks_in,
         fireworks::Show,
         settings::{Life, Pyrotechnics, Rules},
     },
@@ -23,13 +26,33 @@ const TICKS_PER_FRAME: u64 = 4;
 /// ...on a canvas no larger than this.
 const LEAD_IN_SIZE: UVec2 = UVec2::splat(32);
 
+/// The longest clip, in seconds.
+const LONGEST_CLIP: f64 = 3600.0;
+
 pub fn render(run: &Run, size: UVec2, output: &PathBuf) -> Result<(), Failure> {
-    if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Failure::Usage(format!(
-            "{} does not end in .png, the one format there is",
-            output.display()
-        )));
+    let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("png") => picture(run, size, output),
+        Some("gif") => clip(run, size, Format::Gif, output),
+        Some("mp4") => clip(run, size, Format::Mp4, output),
+        _ => {
+            Err(Failure::Usage(format!("{} does not end in .png, .gif or .mp4", output.display())))
+        }
     }
+}
+
+fn clip(run: &Run, size: UVec2, format: Format, output: &PathBuf) -> Result<(), Failure> {
+    if run.ticks > ticks_in(LONGEST_CLIP) {
+        return Err(Failure::Usage(format!("a clip may be at most {LONGEST_CLIP} seconds long")));
+    }
+    let mut studio = Studio::new(&run.load(&[output])?, size)?;
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(run.ticks).with_style(style);
+    studio.film(run.ticks, format, output, |ticks| bar.inc(ticks))
+}
+
+fn picture(run: &Run, size: UVec2, output: &PathBuf) -> Result<(), Failure> {
     let mut studio = Studio::new(&run.load(&[output])?, LEAD_IN_SIZE)?;
     let mut draft = Draft::new(output).map_err(|error| Failure::write(output, error))?;
 

@@ -1,11 +1,14 @@
 //! `sim`: a run with no window, and the records kept of it.
 
-use std::path::PathBuf;
+use std::{io::Write, path::PathBuf};
 
-use super::{
-    Failure, Run, census::CensusFile, failure::check_strict, print, state::State, trace::Trace,
+use super::{Failure, Run, census::CensusFile, print, state::State, trace::Trace};
+use crate::{
+    failure::check_strict,
+    files::Draft,
+    scene::{Save, is_save},
+    sim::{clock::ticks_in, headless, impacts::Reporting},
 };
-use crate::sim::{clock::ticks_in, headless, impacts::Reporting};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,12 +20,22 @@ pub struct Options {
     /// Writes an ecosystem's numbers, traits and energy as CSV, a row for each second
     #[arg(long, value_name = "FILE")]
     census: Option<PathBuf>,
+    /// Writes a scene that resumes from the end of the run
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
-pub fn simulate(Options { run, trace, census }: &Options) -> Result<(), Failure> {
+pub fn simulate(Options { run, trace, census, save }: &Options) -> Result<(), Failure> {
     let mut app = headless::app();
     let world = app.world_mut();
-    run.load(&Vec::from_iter([trace, census].into_iter().flatten()))?.spawn(world);
+    // A save may replace the save that it went on from.
+    let resumed = |save: &&PathBuf| !is_save(save);
+    let outputs = trace.iter().chain(census).chain(save.iter().filter(resumed));
+    run.load(&Vec::from_iter(outputs))?.spawn(world);
+    let draft = save
+        .as_deref()
+        .map(|path| Draft::new(path).map_err(|error| Failure::write(path, error)))
+        .transpose()?;
     let mut trace = trace.as_deref().map(Trace::create).transpose()?;
     let mut census = census.as_deref().map(CensusFile::create).transpose()?;
     world.insert_resource(Reporting(trace.is_some()));
@@ -43,6 +56,10 @@ pub fn simulate(Options { run, trace, census }: &Options) -> Result<(), Failure>
     trace.map_or(Ok(()), Trace::finish)?;
     census.map_or(Ok(()), CensusFile::finish)?;
     outcome?;
+    if let Some((mut draft, path)) = draft.zip(save.as_deref()) {
+        let written = draft.writer().write_all(Save::of(world).to_toml().as_bytes());
+        written.and_then(|()| draft.finish()).map_err(|error| Failure::write(path, error))?;
+    }
     let state = State::of(world);
     print(|out| {
         serde_json::to_writer(&mut *out, &state)?;

@@ -8,11 +8,11 @@ use crate::sim::{
     bodies::{Ball, Listed, Metaball, Position, Velocity, energy},
     cells::{Cell, Inside},
     clock::Clock,
-    digest::digest,
     ecosystem::{Diet, Genes, Lineage},
     fireworks::{Firework, Particle, SparkOf},
     ids::Id,
     impacts::Physics,
+    snapshot::Snapshot,
 };
 
 #[derive(Serialize)]
@@ -70,7 +70,7 @@ impl State {
             cells: cells.collect(),
             balls: bodies::<Ball>(world).into_iter().map(|(_, body)| body).collect(),
             time: world.resource::<Clock>().time(),
-            hash: digest(world),
+            hash: Snapshot::of(world).digest(),
             impacts: world.resource::<Physics>().impacts,
             energy: energy(world),
             fireworks: world.query::<&Firework>().iter(world).count(),

@@ -34,6 +34,12 @@ pub struct Walls {
     grid: Grid,
 }
 
+impl PartialEq for Walls {
+    fn eq(&self, other: &Self) -> bool {
+        self.half_size == other.half_size && self.segments == other.segments
+    }
+}
+
 impl Walls {
     /// An arena of `size`, centred on the origin.
     pub fn new(size: DVec2, segments: impl IntoIterator<Item = Segment>) -> Self {

@@ -101,6 +101,7 @@ pub fn place_crowd(
         let bulk = circle.radius / typical;
         Body {
             kind: crowd.kind,
+            listed: None,
             name: None,
             circle,
             velocity: heading * crowd.speed.unwrap_or(DEFAULT_SPEED).pick(rng),

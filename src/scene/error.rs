@@ -27,8 +27,12 @@ impl Fault {
         Self { span, cause: cause.into() }
     }
 
+    pub fn at_end(cause: &str) -> Self {
+        Self::new(usize::MAX..usize::MAX, cause)
+    }
+
     pub fn locate(self, file: &str, text: &str) -> SceneError {
-        let line = line_number(text, self.span.start);
+        let line = line_number(text, self.span.start.min(text.trim_end().len()));
         let quoted = text.lines().nth(line - 1).unwrap_or_default().trim();
         let quoted: String =
             quoted.chars().filter(|character| !character.is_control()).take(QUOTE).collect();

@@ -10,7 +10,7 @@ use super::{Scene, SceneError, words};
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
 /// The largest scene file, in bytes.
-const FILE_SIZE: u64 = 128 << 20;
+const FILE_SIZE: u64 = 512 << 20;
 
 fn texts() -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES.files().filter_map(|file| file.path().file_stem()?.to_str().zip(file.contents_utf8()))
@@ -26,6 +26,16 @@ pub fn built_in() -> Vec<(&'static str, String)> {
 }
 
 impl Scene {
+    /// Whether it came from a file.
+    pub fn is_file(&self) -> bool {
+        texts().all(|(name, _)| name != self.name) && Path::new(&self.name).is_file()
+    }
+
+    /// The same scene under another name.
+    pub fn renamed(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     /// Loads a built-in scene by name, or else a file by path. `seed` overrides the scene's own.
     pub fn load(source: &Path, seed: Option<u64>) -> Result<Self, SceneError> {
         let label = source.display().to_string();

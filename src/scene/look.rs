@@ -1,7 +1,7 @@
 //! How a scene asks to be drawn. None of it changes what happens.
 
 use bevy::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::limits;
 
@@ -9,7 +9,7 @@ use crate::sim::limits;
 pub const STAR_BODIES: usize = 256;
 
 /// The `[look]` table.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// What each body adds to the field.
@@ -42,7 +42,7 @@ impl Default for Look {
 }
 
 /// What a body of drawn radius `r` adds to the field at distance `d`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kernel {
     /// `(r/d)²`
@@ -55,7 +55,7 @@ pub enum Kernel {
 }
 
 /// How the field is shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Style {
     /// Lit, coloured and glowing.
@@ -66,7 +66,7 @@ pub enum Style {
 }
 
 /// The colours that hues stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Palette {
     /// Green through blue and magenta to amber.

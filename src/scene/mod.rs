@@ -1,4 +1,4 @@
-//! The scene file: finding it, reading it, checking it and spawning it.
+//! The scene file: finding it, reading it, checking it, spawning it and saving one.
 //!
 //! ```
 //! use emberpond::{scene::Scene, sim};
@@ -18,22 +18,22 @@ mod file;
 mod library;
 mod look;
 mod programme;
+mod save;
+mod saved;
 mod spawn;
 mod words;
+
+use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
 pub use error::SceneError;
 pub use library::built_in;
 pub use look::{Kernel, Look, Palette, STAR_BODIES, Style};
+pub use save::{Save, is_save};
 
 use crate::{
     physics::search::Circle,
-    sim::{
-        ecosystem::Diet,
-        fireworks::{Launch, Shells},
-        settings::{Arena, Life, Pyrotechnics, Seed},
-        walls::Wall,
-    },
+    sim::{ecosystem::Diet, snapshot::Snapshot, walls::Wall},
 };
 
 /// A scene that has passed every check, with its crowds placed.
@@ -43,20 +43,19 @@ pub struct Scene {
     pub name: String,
     /// One line on what to watch.
     pub caption: String,
-    seed: Seed,
-    arena: Arena,
-    life: Life,
-    pyrotechnics: Pyrotechnics,
     look: Look,
+    /// Its settings, and everything that a save has in full.
+    start: Arc<Snapshot>,
+    /// The bodies and walls that have yet to get ids.
     bodies: Vec<Body>,
     walls: Vec<Wall>,
-    shells: Shells,
-    programme: Vec<(u64, Launch)>,
 }
 
 #[derive(Clone, Debug)]
 struct Body {
     kind: file::Kind,
+    /// Its place among the file's listed bodies. Crowds come after those.
+    listed: Option<usize>,
     name: Option<String>,
     circle: Circle,
     velocity: DVec2,

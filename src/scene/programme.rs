@@ -27,7 +27,8 @@ pub fn programme(file: &File, shells: &Shells, path: &Path) -> Result<Vec<(u64, 
     let mut programme = Vec::new();
     let mut pictures = BTreeMap::new();
     for firework in &file.firework {
-        let file::Firework { time, position, power, shell, text, picture } = firework.get_ref();
+        let file::Firework { time, position, power, shell, text, picture, figure } =
+            firework.get_ref();
         let fault = |cause| Err(Fault::new(firework.span(), cause));
         if file.world.confine(*position, 0.0) != *position {
             return fault("this firework would burst outside the arena");
@@ -40,7 +41,7 @@ pub fn programme(file: &File, shells: &Shells, path: &Path) -> Result<Vec<(u64, 
                 let dotted = || figures::from_picture(&path.with_file_name(name));
                 pictures.entry(name).or_insert_with(dotted).clone()
             })?),
-            (None, None) => None,
+            (None, None) => figure.clone(),
         };
         let shell = shell.clone().map(Spanned::into_inner);
         programme.push((

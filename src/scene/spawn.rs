@@ -5,11 +5,12 @@ use bevy::{platform::collections::HashSet, prelude::*};
 use super::{Scene, file::Kind};
 use crate::sim::{
     self,
-    actions::Programme,
     bodies::{Ball, Hue, Listed, Metaball, Position, Velocity},
     cells::Cell,
     ecosystem::{self, Founders},
+    history::History,
     ids::Directory,
+    limits,
     settings::Rules,
 };
 
@@ -17,19 +18,14 @@ use crate::sim::{
 const SIGHT: f64 = 4.0;
 
 impl Scene {
-    /// Replaces whatever is in `world` with this scene, at time zero.
+    /// Replaces whatever is in `world` with this scene, at its start.
     pub fn spawn(&self, world: &mut World) {
-        sim::reset(world);
-        world.insert_resource(self.seed);
-        world.insert_resource(self.arena);
-        world.insert_resource(self.life);
-        world.insert_resource(self.pyrotechnics);
+        self.start.restore(world);
         world.insert_resource(self.look);
-        world.insert_resource(self.shells.clone());
-        world.insert_resource(Programme(self.programme.iter().cloned().collect()));
         self.spawn_walls(world);
         self.spawn_bodies(world);
         world.insert_resource(self.clone());
+        History::restart(world);
     }
 
     fn spawn_walls(&self, world: &mut World) {
@@ -44,7 +40,7 @@ impl Scene {
             let id = world.resource_mut::<Directory>().issue();
             world.spawn((id, Name::new(format!("wall {number}")), wall));
         }
-        world.run_system_cached(sim::walls::raise_walls).expect("its resources were just inserted");
+        sim::walls::raise_now(world);
     }
 
     /// Ids, and with them names and hues that the file leaves open, go by position: so the order
@@ -61,15 +57,19 @@ impl Scene {
 
         for (place, body) in bodies {
             let id = world.resource_mut::<Directory>().issue();
-            let alive = body.kind == Kind::Cell && self.life.rules == Rules::Ecosystem;
+            let alive = body.kind == Kind::Cell && self.start.life.rules == Rules::Ecosystem;
             let mut names = numbers.by_ref().map(|number: u32| match alive {
-                true => world.resource_mut::<Founders>().next_name(self.seed).to_string(),
+                true => world.resource_mut::<Founders>().next_name(self.start.seed).to_string(),
                 false => format!("{} {number}", body.kind.name()),
             });
             let name = body.name.clone().or_else(|| names.find(|name| !taken.contains(name)));
             let radius = body.circle.radius;
             let common = (
-                (id, Listed(place), Name::new(name.unwrap_or_default())),
+                (
+                    id,
+                    Listed(body.listed.unwrap_or(limits::BODIES + place)),
+                    Name::new(name.unwrap_or_default()),
+                ),
                 (
                     Metaball { radius, mass: body.mass },
                     Position(body.circle.centre),

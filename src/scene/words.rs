@@ -10,7 +10,7 @@ use super::{
 use crate::sim::limits;
 
 /// The keys whose values are a person's own words, and keep their letter case.
-const FREE_TEXT: [&str; 4] = ["name", "caption", "text", "picture"];
+const FREE_TEXT: [&str; 5] = ["name", "caption", "text", "picture", "mother"];
 
 pub fn read(text: &str) -> Result<File, Fault> {
     let mut table = DeTable::parse(text).map_err(|error| explain(&error, text))?;

@@ -13,12 +13,20 @@ pub const TYPED_OVERLAP: f64 = 0.01;
 /// Where it is, from the arena's centre, with y up.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Serialize, Deserialize)]
-pub struct Position(#[serde(deserialize_with = "limits::coordinate")] pub DVec2);
+pub struct Position(
+    #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE)]
+    pub DVec2,
+);
 
 /// How fast it moves, in lengths a second.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Serialize, Deserialize)]
-pub struct Velocity(#[serde(deserialize_with = "limits::velocity")] pub DVec2);
+pub struct Velocity(
+    #[serde(deserialize_with = "limits::velocity")]
+    #[reflect(@limits::VELOCITY)]
+    pub DVec2,
+);
 
 /// A solid disc that adds to the field.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
@@ -27,13 +35,20 @@ pub struct Velocity(#[serde(deserialize_with = "limits::velocity")] pub DVec2);
 pub struct Metaball {
     /// The radius at which it collides.
     #[serde(deserialize_with = "limits::length")]
+    #[reflect(@limits::LENGTH)]
     pub radius: f64,
     /// Its mass.
     #[serde(deserialize_with = "limits::mass")]
+    #[reflect(@limits::MASS)]
     pub mass: f64,
 }
 
 impl Metaball {
+    /// One whose mass is 1 at a radius of ½, and otherwise goes with its area.
+    pub fn weighing_its_area(radius: f64) -> Self {
+        Self { radius, mass: (4.0 * radius * radius).clamp(limits::MASS.least, limits::MASS.most) }
+    }
+
     /// The space it takes up.
     pub fn circle(&self, position: &Position) -> Circle {
         Circle { centre: position.0, radius: self.radius }
@@ -47,7 +62,11 @@ pub struct Ball;
 /// Its colour, as a place along the palette from 0 to 1.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Serialize, Deserialize)]
-pub struct Hue(#[serde(deserialize_with = "limits::share")] pub f64);
+pub struct Hue(
+    #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
+    pub f64,
+);
 
 impl Hue {
     /// The colours of hues 0, ¼, ½, ¾ and 1 in the usual palette.

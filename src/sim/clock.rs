@@ -42,15 +42,31 @@ pub fn ticks_in(seconds: f64) -> u64 {
     (seconds * TICK_RATE).round() as u64
 }
 
+/// Counts as changed whenever time has jumped: a scene was started, or the world was rewound.
+#[derive(Resource)]
+pub struct Epoch;
+
 /// When a tick that is still resolving impacts should break off, to go on in the next run of
 /// `FixedUpdate`. This changes how long things take, never what happens.
-#[derive(Resource, Default)]
-pub struct Deadline(pub Option<Instant>);
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub enum Deadline {
+    /// Never.
+    #[default]
+    None,
+    /// At this instant.
+    At(Instant),
+    /// As often as it can, because [`super::headless`] is driving the ticks and not the frames.
+    Driven,
+}
 
 impl Deadline {
     /// Whether it is time to break off.
     pub fn has_passed(&self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+        match *self {
+            Self::None => false,
+            Self::At(deadline) => Instant::now() >= deadline,
+            Self::Driven => true,
+        }
     }
 }
 

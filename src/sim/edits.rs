@@ -6,18 +6,20 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    bodies::{Metaball, Position, TYPED_OVERLAP},
+    bodies::{Metaball, Position},
     cells::{Cell, Inside},
+    ecosystem::Genes,
     fireworks::{Firework, Shells},
     ids::{Directory, Id},
-    impacts::Physics,
+    room,
     settings::Arena,
+    walls::{self, Wall},
 };
 use crate::physics::search::Circle;
 
 /// A new value for one component. Any component that reflects `Component`, `Serialize` and
 /// `Deserialize` can be edited.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
     id: Id,
     component: String,
@@ -34,6 +36,11 @@ impl Edit {
         let serialize = registry.get_type_data::<ReflectSerialize>(component.type_id())?;
         let value = toml::Value::try_from(&*serialize.get_serializable(component)).ok()?;
         Some(Self { id, component: component.reflect_type_path().to_owned(), value })
+    }
+
+    /// Whether both change the same component of the same entity.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.id, &self.component) == (other.id, &other.component)
     }
 
     pub(super) fn apply(self, world: &mut World) -> Result<(), String> {
@@ -55,6 +62,7 @@ impl Edit {
             resize_cell(world.entity_mut(entity), new.radius);
         }
         reflect.insert(&mut world.entity_mut(entity), value.as_partial_reflect(), &registry);
+        walls::raise_now(world);
         Ok(())
     }
 }
@@ -71,11 +79,22 @@ fn resize_cell(mut entity: EntityWorldMut, radius: f64) {
     if let Some(mut cell) = entity.get_mut::<Cell>() {
         cell.size *= radius / old;
     }
+    if let Some(mut genes) = entity.get_mut::<Genes>() {
+        genes.size *= radius / old;
+    }
 }
 
 fn check(world: &mut World, entity: Entity, value: &dyn Reflect) -> Result<(), String> {
     if let Some(firework) = value.downcast_ref::<Firework>() {
         world.resource::<Shells>().find(&firework.shell)?;
+    }
+    if let Some(genes) = value.downcast_ref::<Genes>() {
+        world.resource::<Shells>().find(&genes.shell)?;
+    }
+    if let Some(&wall) = value.downcast_ref::<Wall>()
+        && room::for_wall(world, wall) != Some(wall)
+    {
+        return Err("it would have no length, leave the arena or cut through a body".into());
     }
     if ![TypeId::of::<Position>(), TypeId::of::<Metaball>()].contains(&value.type_id()) {
         return Ok(());
@@ -94,20 +113,9 @@ fn check(world: &mut World, entity: Entity, value: &dyn Reflect) -> Result<(), S
         .or(current.get())
         .map_or_else(default, |position| position.0);
     let radius = value.downcast_ref::<Metaball>().or(current.get()).map(|ball| ball.radius);
-    if world.resource::<Arena>().confine(centre, 0.0) != centre {
-        return Err("that is outside the arena".into());
+    match radius {
+        Some(radius) => room::for_body(world, Circle { centre, radius }, Some(entity)),
+        None if world.resource::<Arena>().confine(centre, 0.0) == centre => Ok(()),
+        None => Err("that is outside the arena".into()),
     }
-    radius.map_or(Ok(()), |radius| check_room(world, entity, Circle { centre, radius }))
-}
-
-fn check_room(world: &mut World, entity: Entity, circle: Circle) -> Result<(), String> {
-    if world.resource::<Physics>().walls().cutting(circle, TYPED_OVERLAP).is_some() {
-        return Err("it would be inside a wall".into());
-    }
-    let mut others =
-        world.query_filtered::<(Entity, &Name, &Position, &Metaball), Without<Inside>>();
-    let overlapped = others.iter(world).find(|&(other, _, position, ball)| {
-        other != entity && circle.overlaps(ball.circle(position), TYPED_OVERLAP)
-    });
-    overlapped.map_or(Ok(()), |(_, name, ..)| Err(format!("it would be on top of {name}")))
 }

@@ -5,7 +5,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::physics::{
     engine::Impact,
@@ -15,7 +15,18 @@ use crate::physics::{
 /// Marks an entity as part of the simulation. The same scene and actions give the same ids, and
 /// wherever an order is needed it is theirs.
 #[derive(
-    Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect, Serialize,
+    Component,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Reflect,
+    Serialize,
+    Deserialize,
 )]
 #[component(immutable, on_add = enrol, on_remove = strike_off)]
 pub struct Id(pub u64);
@@ -28,6 +39,16 @@ pub struct Directory {
 }
 
 impl Directory {
+    /// An empty one that has handed out this many ids.
+    pub fn having_issued(issued: u64) -> Self {
+        Self { issued, ..default() }
+    }
+
+    /// How many entities there are.
+    pub fn count(&self) -> usize {
+        self.entities.len()
+    }
+
     /// An id that has never been used.
     pub fn issue(&mut self) -> Id {
         self.issued += 1;

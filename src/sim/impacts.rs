@@ -10,7 +10,7 @@ use super::{
     ids::Id,
     settings::Arena,
 };
-use crate::physics::engine::{Body, Engine, Report};
+use crate::physics::engine::{Body, Engine, Memory, Report};
 
 /// Events between looks at the deadline: about a millisecond's worth.
 const EFFORT: usize = 2000;
@@ -41,21 +41,42 @@ pub(super) fn body(
     }
 }
 
-pub(super) fn predict_contacts(
-    mut physics: ResMut<Physics>,
-    arena: Res<Arena>,
-    mut bodies: Query<
-        (&Id, &Position, &Velocity, &Metaball, Has<Cell>, &mut Slot),
-        Without<Inside>,
-    >,
-) {
-    let engine = &mut physics.0;
+type Solids<'w, 's> = Query<
+    'w,
+    's,
+    (
+        &'static Id,
+        &'static Position,
+        &'static Velocity,
+        &'static Metaball,
+        Has<Cell>,
+        &'static mut Slot,
+    ),
+    Without<Inside>,
+>;
+
+fn put_bodies(engine: &mut Engine, arena: &Arena, mut bodies: Solids) {
     engine.begin(arena.laws());
     bodies.iter_mut().for_each(|(&id, position, velocity, ball, hungry, mut slot)| {
         let slot = &mut slot.bypass_change_detection().0;
         *slot = engine.put(*slot, body(id, position, velocity, ball, hungry));
     });
-    engine.predict();
+}
+
+pub(super) fn predict_contacts(mut physics: ResMut<Physics>, arena: Res<Arena>, bodies: Solids) {
+    put_bodies(&mut physics, &arena, bodies);
+    physics.predict();
+}
+
+/// Gives a new engine the sustained contacts that an earlier one had.
+pub(super) fn resume(
+    InRef(memory): InRef<Memory>,
+    mut physics: ResMut<Physics>,
+    arena: Res<Arena>,
+    bodies: Solids,
+) {
+    put_bodies(&mut physics, &arena, bodies);
+    physics.remember(memory);
 }
 
 pub(super) fn resolve_impacts(

@@ -3,7 +3,7 @@
 //! Each limit is a `deserialize_with` function. Scene files and live edits both arrive through
 //! serde, so they are held to the same rules and get the same messages.
 
-use bevy::math::DVec2;
+use bevy::{math::DVec2, reflect::Reflect};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
@@ -21,25 +21,34 @@ pub const SPARKS: usize = 150_000;
 pub const SHELL_SPARKS: usize = 20_000;
 /// The most shells in a world.
 pub const SHELLS: usize = 1000;
-/// The least and the most mass.
-pub const MASSES: [f64; 2] = [1e-6, 1e12];
-/// The most energy in one cell or ember. All of them together then still fit the ledger.
-pub const ENERGY: f64 = 1e12;
-/// The longest run, and the latest launch, in seconds.
-pub const SECONDS: f64 = 1e9;
 
-/// The numbers that one kind of value may take.
-#[derive(Clone, Copy)]
+/// The numbers that one kind of value may take. Reflected fields carry theirs as an attribute,
+/// which is how the inspector knows their ranges and units.
+#[derive(Clone, Copy, Reflect)]
 pub struct Limit {
     what: &'static str,
-    least: f64,
-    most: f64,
+    /// The lowest.
+    pub least: f64,
+    /// The highest.
+    pub most: f64,
+    /// Written after the number. Lengths have none.
+    pub unit: &'static str,
 }
 
 impl Limit {
+    /// [`Self::check`], for a number that does not come through serde.
+    pub fn admit(self, value: f64) -> Result<f64, String> {
+        self.check(value).map_err(|error: serde::de::value::Error| error.to_string())
+    }
+
+    /// The same numbers in another unit.
+    pub const fn of(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
     /// Passes `value` through if it is in range, and otherwise says what the range is.
     pub fn check<E: Error>(self, value: f64) -> Result<f64, E> {
-        let Self { what, least, most } = self;
+        let Self { what, least, most, .. } = self;
         if (least..=most).contains(&value) {
             Ok(value)
         } else {
@@ -74,13 +83,19 @@ impl Limited for u64 {
 
 impl Limited for DVec2 {
     fn read<'de, D: Deserializer<'de>>(deserializer: D, limit: Limit) -> Result<Self, D::Error> {
-        match Vec::deserialize(deserializer)?[..] {
-            [x, y] => Ok(Self::new(limit.check(x)?, limit.check(y)?)),
-            ref other => Err(D::Error::custom(format!(
-                "expected two numbers, as in [1.5, -2], but found {}; decimals take a point",
-                other.len()
-            ))),
-        }
+        let Self { x, y } = pair(deserializer)?;
+        Ok(Self::new(limit.check(x)?, limit.check(y)?))
+    }
+}
+
+/// Reads two numbers of any size.
+pub fn pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DVec2, D::Error> {
+    match Vec::deserialize(deserializer)?[..] {
+        [x, y] => Ok(DVec2::new(x, y)),
+        ref other => Err(D::Error::custom(format!(
+            "expected two numbers, as in [1.5, -2], but found {}; decimals take a point",
+            other.len()
+        ))),
     }
 }
 
@@ -142,31 +157,38 @@ pub fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Optio
 }
 
 macro_rules! limits {
-    ($($name:ident: $what:literal, $least:expr, $most:expr;)*) => {$(
+    ($($name:ident, $constant:ident: $what:literal, $least:expr, $most:expr, $unit:literal;)*) => {$(
+        #[doc = concat!("The range of ", $what, ".")]
+        pub const $constant: Limit = Limit { what: $what, least: $least, most: $most, unit: $unit };
+
         #[doc = concat!("Reads ", $what, ".")]
         pub fn $name<'de, D: Deserializer<'de>, T: Limited>(deserializer: D) -> Result<T, D::Error> {
-            T::read(deserializer, Limit { what: $what, least: $least, most: $most })
+            T::read(deserializer, $constant)
         }
     )*};
 }
 
 limits! {
-    length: "a length", 1e-3, 1e6;
-    coordinate: "a coordinate", -1e6, 1e6;
-    velocity: "each part of a velocity", -1e6, 1e6;
-    speed: "a speed", 0.0, 1e6;
-    acceleration: "an acceleration", -1e6, 1e6;
-    mass: "a mass", MASSES[0], MASSES[1];
-    energy: "an energy", 0.0, ENERGY;
-    food: "the food, in embers a second,", 0.0, 20_000.0;
-    mutation: "the factor on mutation", 0.0, 10.0;
-    share: "this share", 0.0, 1.0;
-    seconds: "a time in seconds", 0.0, SECONDS;
-    duration: "a duration in seconds", 0.05, 3600.0;
-    moment: "this time in seconds", 0.0, 10.0;
-    burn: "a spark's life in seconds", 0.05, 60.0;
-    power: "a firework's power", 0.1, 4.0;
-    strength: "this strength", 0.0, 100.0;
-    growth: "this factor", 1.0, 2.0;
-    slowdown: "this factor", 0.25, 1.0;
+    length, LENGTH: "a length", 1e-3, 1e6, "";
+    coordinate, COORDINATE: "a coordinate", -1e6, 1e6, "";
+    velocity, VELOCITY: "each part of a velocity", -1e6, 1e6, " /s";
+    speed, SPEED: "a speed", 0.0, 1e6, " /s";
+    acceleration, ACCELERATION: "an acceleration", -1e6, 1e6, " /s²";
+    mass, MASS: "a mass", 1e-6, 1e12, "";
+    energy, ENERGY: "an energy", 0.0, 1e13, "";
+    food, FOOD: "the food, in embers a second,", 0.0, 20_000.0, " /s";
+    mutation, MUTATION: "the factor on mutation", 0.0, 10.0, "×";
+    share, SHARE: "this share", 0.0, 1.0, "";
+    seconds, SECONDS: "a time in seconds", 0.0, 1e9, " s";
+    duration, DURATION: "a duration in seconds", 0.05, 3600.0, " s";
+    moment, MOMENT: "this time in seconds", 0.0, 10.0, " s";
+    burn, BURN: "a spark's life in seconds", 0.05, 60.0, " s";
+    power, POWER: "a firework's power", 1e-9, 4.0, "×";
+    strength, STRENGTH: "this strength", 0.0, 100.0, "";
+    growth, GROWTH: "this factor", 1.0, 2.0, "×";
+    slowdown, SLOWDOWN: "this factor", 0.25, 1.0, "×";
+    // A run can take these beyond what may be typed, and a save must still load.
+    reached_length, REACHED_LENGTH: "a length", 1e-9, 1e9, "";
+    reached_amount, REACHED_AMOUNT: "this amount", 0.0, 1e9, "";
+    reached_velocity, REACHED_VELOCITY: "each part of a velocity", -1e18, 1e18, " /s";
 }

@@ -7,16 +7,20 @@ pub mod actions;
 pub mod bodies;
 pub mod cells;
 pub mod clock;
-pub mod digest;
 pub mod ecosystem;
 pub mod edits;
 pub mod fireworks;
+pub mod hands;
 pub mod happenings;
 pub mod headless;
+pub mod history;
 pub mod ids;
 pub mod impacts;
 pub mod limits;
+pub mod records;
+pub mod room;
 pub mod settings;
+pub mod snapshot;
 pub mod walls;
 
 use bevy::{
@@ -40,12 +44,12 @@ pub enum TickSystems {
 /// Adds the simulation. It needs only `MinimalPlugins`.
 pub fn plugin(app: &mut App) {
     let begin = (
-        actions::cue_programme,
-        fireworks::cue_show,
         actions::apply_actions,
-        walls::raise_walls.run_if(walls::walls_changed),
+        actions::launch_programme,
+        fireworks::launch_show,
         cells::steer,
         ecosystem::decide(),
+        hands::pull_held,
         impacts::predict_contacts,
         clock::open_tick,
     );
@@ -63,6 +67,7 @@ pub fn plugin(app: &mut App) {
         ecosystem::feed(),
         fireworks::expire,
         clock::close_tick,
+        history::keep_history,
     );
     app.add_systems(
         FixedUpdate,
@@ -100,7 +105,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Empties the world and puts every setting back to its default.
-pub fn reset(world: &mut World) {
+fn reset(world: &mut World) {
     let entities: Vec<_> = world.query_filtered::<Entity, With<ids::Id>>().iter(world).collect();
     for entity in entities {
         // Despawning a firework has already taken its sparks.
@@ -109,6 +114,7 @@ pub fn reset(world: &mut World) {
     ecosystem::reset(world);
     world.insert_resource(ids::Directory::default());
     world.insert_resource(clock::Clock::default());
+    world.insert_resource(clock::Epoch);
     world.insert_resource(impacts::Physics::default());
     world.insert_resource(cells::Meals::default());
     world.insert_resource(actions::Actions::default());

@@ -9,13 +9,15 @@ use crate::physics::walls::{Segment, Walls};
 /// A straight wall with no thickness.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[reflect(Component)]
+#[reflect(Component, Serialize, Deserialize)]
 pub struct Wall {
     /// One end.
     #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE)]
     pub from: DVec2,
     /// The other end.
     #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE)]
     pub to: DVec2,
 }
 
@@ -26,18 +28,11 @@ impl Wall {
     }
 }
 
-pub(super) fn walls_changed(
-    arena: Res<Arena>,
-    changed: Query<(), Changed<Wall>>,
-    mut removed: RemovedComponents<Wall>,
-) -> bool {
-    removed.read().count() > 0 || arena.is_changed() || !changed.is_empty()
+/// Tells the engine of the walls. Whatever changes one must call it.
+pub(crate) fn raise_now(world: &mut World) {
+    world.run_system_cached(raise_walls).expect("its resources are always there");
 }
 
-pub(crate) fn raise_walls(
-    arena: Res<Arena>,
-    walls: Query<(&Id, &Wall)>,
-    mut physics: ResMut<Physics>,
-) {
+fn raise_walls(arena: Res<Arena>, walls: Query<(&Id, &Wall)>, mut physics: ResMut<Physics>) {
     physics.set_walls(Walls::new(arena.size, walls.iter().map(|(&id, wall)| wall.segment(id))));
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::{platform::time::Instant, prelude::*};
 use bevy_egui::egui::{self, Color32, FontId};
 
-use super::theme;
+use super::{preferences::Newcomer, theme};
 use crate::{
     scene::Scene,
     sim::{
@@ -43,7 +43,7 @@ pub fn plugin(app: &mut App) {
 
 fn announce_refusals(mut commands: Commands, mut refusals: MessageReader<Refusal>) {
     if let Some(Refusal(reason)) = refusals.read().last() {
-        commands.insert_resource(Notice::new(format!("Not changed: {reason}")));
+        commands.insert_resource(Notice::new(format!("Not done: {reason}")));
     }
 }
 
@@ -81,6 +81,9 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             String::new()
         };
         line(format!("{time:.1} s    impacts {impacts}{energy}"), 13.0, theme::ACCENT, 1.0);
+    }
+    if world.resource::<Newcomer>().0 {
+        line("Click anywhere for a firework. Right-click anything to look inside. F1 lists the rest.".into(), 14.0, theme::ACCENT, 1.0);
     }
     if let Some(notice) =
         world.get_resource::<Notice>().filter(|notice| Instant::now() < notice.until)

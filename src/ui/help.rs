@@ -3,39 +3,38 @@
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::{Panels, keys::KEYS, theme};
+use super::{
+    Panels,
+    keys::{KEYS, MENU},
+    theme,
+};
 
-const POINTER: [(&str, &str); 7] = [
-    ("Left click", "launch a firework"),
-    ("Hold", "a bigger shell"),
-    ("Drag", "a volley"),
-    ("Drop a picture", "burst it in the sky"),
-    ("Right click", "inspect what is there"),
-    ("Wheel", "zoom"),
-    ("Middle drag", "pan"),
+const POINTER: [(&str, &str); 8] = [
+    ("Click", "Use the tool, which at first launches a firework"),
+    ("Hold, drag", "A bigger shell, a volley"),
+    ("Right click", "Inspect what is there"),
+    ("Wheel, pinch", "Zoom"),
+    ("Middle drag", "Pan"),
+    ("Drop a picture", "Burst it in the sky"),
+    ("Drop a scene", "Open it"),
+    ("1 to 9", "Pick a tool"),
 ];
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
-    let open = &mut world.resource_mut::<Panels>().into_inner().help;
-    let window = egui::Window::new("Controls").collapsible(false).resizable(false);
-    window.open(open).anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(ui.ctx(), |ui| {
-        egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 80.0).show(
-            ui,
-            |ui| {
-                egui::Grid::new("controls").min_row_height(0.0).spacing([24.0, 6.0]).show(
-                    ui,
-                    |ui| {
-                        for (input, effect) in POINTER
-                            .into_iter()
-                            .chain(KEYS.map(|(key, effect, _)| (key.name(), effect)))
-                        {
-                            ui.colored_label(theme::ACCENT, input);
-                            ui.label(effect);
-                            ui.end_row();
-                        }
-                    },
-                );
-            },
+    theme::sheet(ui, "Controls", &mut world.resource_mut::<Panels>().into_inner().help, |ui| {
+        let keys = KEYS
+            .into_iter()
+            .chain(MENU)
+            .map(|(key, effect, _)| (ui.ctx().format_shortcut(&key), effect));
+        let rows = Vec::from_iter(
+            POINTER.map(|(input, effect)| (input.to_owned(), effect)).into_iter().chain(keys),
         );
+        egui::Grid::new("controls").min_row_height(0.0).spacing([24.0, 3.0]).show(ui, |ui| {
+            for (input, effect) in rows {
+                ui.colored_label(theme::ACCENT, input);
+                ui.label(effect);
+                ui.end_row();
+            }
+        });
     });
 }

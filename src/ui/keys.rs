@@ -1,56 +1,90 @@
 //! The keyboard. Keys come through egui, so that typing in a field never reaches the world.
 
-use bevy::{
-    prelude::*,
-    window::{PrimaryWindow, WindowMode},
-};
+use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts,
-    egui::{Event, Key},
+    egui::{Event, Key, KeyboardShortcut, Modifiers},
 };
 
-use super::{Panels, impact_view, playback, screenshot};
+use super::{Panels, ambient, documents, impact_view, keepsakes, playback, tools::Tool};
 use crate::{
     audio::Loudness,
     scene::{Kernel, Look},
     view::Lens,
 };
 
-/// Each key, what the help calls it, and what it does.
-pub const KEYS: [(Key, &str, fn(&mut World)); 13] = [
-    (Key::D, "soft or sharp field", toggle_kernel),
-    (Key::Space, "pause", playback::toggle_pause),
-    (Key::Period, "step one tick", playback::step),
-    (Key::N, "go to the next impact", impact_view::next_impact),
-    (Key::R, "restart the scene", playback::restart),
-    (Key::Home, "fit the arena", |world| world.insert_resource(Lens::default())),
-    (Key::M, "mute", toggle_mute),
-    (Key::I, "inspector", |world| world.resource_mut::<Panels>().inspector ^= true),
-    (Key::L, "the pond's numbers, traits and news", |world| {
+/// A key, what the help calls it, and what it does.
+pub type Binding = (KeyboardShortcut, &'static str, fn(&mut World));
+
+const fn plain(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn command(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+/// What the toolbar's menu lists too.
+pub const MENU: [Binding; 10] = [
+    (command(Key::O), "Open…", documents::ask_to_open),
+    (command(Key::S), "Save…", documents::ask_to_save),
+    (
+        KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
+        "Redo",
+        playback::redo,
+    ),
+    (command(Key::Z), "Undo", playback::undo),
+    (plain(Key::F12), "Save a picture", keepsakes::save_picture),
+    (plain(Key::G), "Save the last ten seconds as a GIF", keepsakes::save_clip),
+    (plain(Key::F11), "Full screen", ambient::toggle_full_screen),
+    (plain(Key::A), "Ambient mode", ambient::toggle_ambient),
+    (plain(Key::F3), "Statistics", |world| world.resource_mut::<Panels>().statistics ^= true),
+    (plain(Key::F1), "Controls", |world| world.resource_mut::<Panels>().help ^= true),
+];
+
+pub const KEYS: [Binding; 13] = [
+    (plain(Key::Space), "Pause", playback::toggle_pause),
+    (plain(Key::Period), "Step one tick", playback::step),
+    (plain(Key::ArrowLeft), "Go back five seconds", playback::back),
+    (plain(Key::ArrowRight), "Go ahead again", playback::ahead),
+    (plain(Key::N), "Go to the next impact", impact_view::next_impact),
+    (plain(Key::R), "Restart the scene", documents::restart),
+    (plain(Key::D), "Soft or sharp field", toggle_kernel),
+    (plain(Key::M), "Mute", toggle_mute),
+    (plain(Key::Home), "Fit the arena", |world| world.insert_resource(Lens::default())),
+    (plain(Key::I), "Inspector", |world| world.resource_mut::<Panels>().inspector ^= true),
+    (plain(Key::L), "The pond's numbers, traits and news", |world| {
         world.resource_mut::<Panels>().census ^= true
     }),
-    (Key::H, "hide the interface", |world| world.resource_mut::<Panels>().hidden ^= true),
-    (Key::F1, "these controls", |world| world.resource_mut::<Panels>().help ^= true),
-    (Key::F11, "full screen", toggle_full_screen),
-    (Key::F12, "save a picture", screenshot::take),
+    (plain(Key::H), "Hide the interface", |world| world.resource_mut::<Panels>().hidden ^= true),
+    (plain(Key::Escape), "Bring it back", ambient::escape),
 ];
+
+const REPEATING: [Key; 5] = [Key::Period, Key::N, Key::ArrowLeft, Key::ArrowRight, Key::Z];
 
 pub fn obey(mut commands: Commands, mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     if context.egui_wants_keyboard_input() {
         return Ok(());
     }
-    context.input(|input| {
-        for event in &input.events {
-            if let Event::Key { key, pressed: true, repeat, modifiers, .. } = event
-                && !(modifiers.command || modifiers.alt)
-                && (!repeat || [Key::Period, Key::N].contains(key))
-                && let Some(&(_, _, action)) = KEYS.iter().find(|binding| binding.0 == *key)
-            {
-                commands.queue(action);
-            }
+    for event in context.input(|input| input.events.clone()) {
+        let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
+        // A shortcut with Shift is listed before the same one without.
+        let fits = |(shortcut, ..): &Binding| {
+            shortcut.logical_key == key
+                && modifiers.matches_logically(shortcut.modifiers)
+                && !modifiers.alt
+        };
+        if let Some((_, _, action)) =
+            MENU.into_iter().chain(KEYS).find(fits).filter(|_| !repeat || REPEATING.contains(&key))
+        {
+            commands.queue(action);
+        } else if let Some(&tool) =
+            key.name().parse().ok().and_then(|number: usize| Tool::ALL.get(number.checked_sub(1)?))
+        {
+            commands.insert_resource(tool);
         }
-    });
+    }
     Ok(())
 }
 
@@ -61,13 +95,4 @@ pub fn toggle_kernel(world: &mut World) {
 
 pub fn toggle_mute(world: &mut World) {
     world.resource_mut::<Loudness>().muted ^= true;
-}
-
-fn toggle_full_screen(world: &mut World) {
-    for mut window in world.query_filtered::<&mut Window, With<PrimaryWindow>>().iter_mut(world) {
-        window.mode = match window.mode {
-            WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-            _ => WindowMode::Windowed,
-        };
-    }
 }

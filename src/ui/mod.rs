@@ -1,30 +1,41 @@
 //! The interface. It reads the world, and changes it only by sending actions.
 
+mod ambient;
+mod autosave;
 mod caption;
 mod census;
+mod chronicle;
+mod documents;
 mod figures;
 mod fonts;
+mod gallery;
 mod help;
 mod impact_view;
 mod inspector;
+mod jobs;
+mod keepsakes;
 mod keys;
-mod launcher;
 mod pacing;
 mod playback;
 mod pointer;
 mod preferences;
 mod rows;
-mod screenshot;
 mod settings;
+mod statistics;
 mod theme;
+mod timeline;
 mod toolbar;
+mod tools;
 mod workshop;
 
+pub use ambient::toggle_ambient;
+pub use autosave::plugin as autosave_plugin;
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
-pub use pacing::FrameCap;
+pub use inspector::EntityList;
+pub use preferences::override_preferences;
 
 use crate::view::{Framing, MainCamera};
 
@@ -37,6 +48,8 @@ struct Panels {
     help: bool,
     workshop: bool,
     census: bool,
+    gallery: bool,
+    statistics: bool,
 }
 
 /// Adds the interface. It needs the window, the simulation and the view.
@@ -44,13 +57,16 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Panels>()
-        .init_resource::<launcher::Launcher>()
         .add_plugins((
             playback::plugin,
             pacing::plugin,
             caption::plugin,
             preferences::plugin,
-            figures::plugin,
+            jobs::plugin,
+            documents::plugin,
+            chronicle::plugin,
+            tools::plugin,
+            statistics::plugin,
             workshop::plugin,
             census::plugin,
             inspector::plugin,
@@ -89,6 +105,8 @@ fn lay_out(world: &mut World) -> Result {
         inspector::show(ui, world);
         impact_view::show(ui, world);
         help::show(ui, world);
+        gallery::show(ui, world);
+        statistics::show(ui, world);
     }
     pointer::show(ui, world);
     if shown {
@@ -96,6 +114,7 @@ fn lay_out(world: &mut World) -> Result {
         impact_view::draw_over_pond(ui, world);
         caption::show(ui, world);
         census::offer_restocking(ui, world);
+        autosave::offer(ui, world);
     }
     Ok(())
 }

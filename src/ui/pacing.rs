@@ -8,14 +8,14 @@ use bevy::{
     winit::{UpdateMode, WinitSettings},
 };
 
-use super::{Panels, figures::Figures, playback::Stepping};
+use super::{Panels, documents::WATCH, jobs::Jobs, playback::Stepping};
 use crate::sim::{
     actions::Actions,
     clock::{Clock, Phase},
 };
 
 /// The wait between frames while nothing moves and nobody touches anything.
-const IDLE: Duration = Duration::from_secs(5);
+const IDLE: Duration = WATCH.saturating_mul(4);
 
 /// Frames drawn after the last input, so that its effects reach the screen.
 const TRAILING_FRAMES: u32 = 3;
@@ -25,7 +25,7 @@ const TRAILING_FRAMES: u32 = 3;
 pub struct FrameCap(pub Option<u32>);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<FrameCap>().add_systems(Last, pace_frames);
+    app.add_systems(Last, pace_frames);
 }
 
 fn pace_frames(
@@ -39,9 +39,8 @@ fn pace_frames(
         Res<Stepping>,
         Res<Actions>,
     ),
-    (panels, figures): (Res<Panels>, Res<Figures>),
-    mut hidden: Local<bool>,
-    mut quiet_frames: Local<u32>,
+    (panels, jobs): (Res<Panels>, Res<Jobs>),
+    (mut hidden, mut quiet_frames): (Local<bool>, Local<u32>),
 ) {
     *hidden = occlusions.read().last().map_or(*hidden, |event| event.occluded);
     let busy = !time.is_paused()
@@ -49,7 +48,7 @@ fn pace_frames(
         || clock.phase != Phase::Between
         || !actions.is_empty()
         || panels.workshop
-        || figures.is_busy();
+        || jobs.is_busy();
     *quiet_frames =
         if busy || input.read().count() > 0 { 0 } else { quiet_frames.saturating_add(1) };
 

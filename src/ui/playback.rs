@@ -1,17 +1,14 @@
-//! Pause, step, speed and scene changes, and the limit on how long a frame may simulate.
+//! Pause, step, speed and rewinding, and the limit on how long a frame may simulate.
 
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 use bevy::{platform::time::Instant, prelude::*};
 
-use super::caption::Notice;
-use crate::{
-    scene::Scene,
-    sim::{
-        TickSystems,
-        actions::apply_actions,
-        clock::{Clock, Deadline, Phase},
-    },
+use crate::sim::{
+    TickSystems,
+    actions::apply_actions,
+    clock::{Clock, Deadline, Phase, ticks_in},
+    history::{self, History},
 };
 
 /// The longest that one frame spends on the simulation. Past it the world slows down.
@@ -19,6 +16,9 @@ const BUDGET: Duration = Duration::from_millis(25);
 
 /// A longer gap between frames is not caught up with.
 const LONGEST_FRAME: Duration = Duration::from_millis(125);
+
+/// Seconds that an arrow key skips.
+const SKIP: f64 = 5.0;
 
 /// The speeds on offer.
 pub const SPEEDS: [(f32, &str); 9] = [
@@ -39,6 +39,7 @@ pub struct Stepping(pub bool);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stepping>()
+        .init_resource::<History>()
         .insert_resource(Time::<Virtual>::from_max_delta(LONGEST_FRAME))
         .add_systems(
             RunFixedMainLoop,
@@ -48,14 +49,14 @@ pub fn plugin(app: &mut App) {
         .configure_sets(
             FixedUpdate,
             (
-                TickSystems::Begin.run_if(may_begin),
-                (TickSystems::Begin, TickSystems::Resolve).run_if(in_time),
+                TickSystems::Begin.run_if(may_begin.or_else(not(is_live))),
+                (TickSystems::Begin, TickSystems::Resolve).run_if(in_time.or_else(not(is_live))),
             ),
         );
 }
 
 fn set_deadline(mut deadline: ResMut<Deadline>) {
-    deadline.0 = Some(Instant::now() + BUDGET);
+    *deadline = Deadline::At(Instant::now() + BUDGET);
 }
 
 fn in_time(deadline: Res<Deadline>) -> bool {
@@ -70,7 +71,7 @@ fn may_begin(time: Res<Time<Virtual>>, stepping: Res<Stepping>) -> bool {
 /// A paused world still takes steps, finishes a tick that it has begun, and accepts edits.
 fn run_paused_world(world: &mut World) {
     if world.resource::<Stepping>().0 || world.resource::<Clock>().phase != Phase::Between {
-        world.resource_mut::<Deadline>().0 = Some(Instant::now() + BUDGET);
+        world.insert_resource(Deadline::At(Instant::now() + BUDGET));
         world.run_schedule(FixedUpdate);
         world.resource_mut::<Stepping>().0 = false;
     } else {
@@ -87,16 +88,37 @@ pub fn step(world: &mut World) {
     world.resource_mut::<Stepping>().0 = true;
 }
 
-pub fn restart(world: &mut World) {
-    world.resource::<Scene>().clone().spawn(world);
+/// Goes to a tick of the history, and waits there.
+pub fn seek(world: &mut World, tick: u64) {
+    travel(world, |world| history::seek(world, tick));
 }
 
-pub fn open(world: &mut World, name: &str) {
-    match Scene::load(Path::new(name), None) {
-        Ok(scene) => {
-            scene.spawn(world);
-            world.resource_mut::<Time<Virtual>>().unpause();
-        }
-        Err(error) => world.insert_resource(Notice::new(error.to_string())),
+pub fn back(world: &mut World) {
+    seek(world, world.resource::<Clock>().ticks.saturating_sub(ticks_in(SKIP)));
+}
+
+pub fn ahead(world: &mut World) {
+    seek(world, world.resource::<Clock>().ticks + ticks_in(SKIP));
+}
+
+pub fn undo(world: &mut World) {
+    if world.resource::<History>().can_undo() {
+        travel(world, history::undo);
     }
+}
+
+pub fn redo(world: &mut World) {
+    if world.resource::<History>().can_redo() {
+        travel(world, history::redo);
+    }
+}
+
+fn travel(world: &mut World, journey: impl FnOnce(&mut World)) {
+    world.resource_mut::<Time<Virtual>>().pause();
+    journey(world);
+}
+
+/// A run condition: these ticks are the frames' own, and not a rerun of the past.
+pub fn is_live(deadline: Res<Deadline>) -> bool {
+    *deadline != Deadline::Driven
 }

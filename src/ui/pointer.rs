@@ -1,9 +1,9 @@
-//! The pond as a widget: clicks launch and inspect, the wheel zooms, and a middle drag pans.
+//! The pond as a widget: clicks use a tool and inspect, the wheel zooms, and a middle drag pans.
 
 use bevy::{math::DVec2, prelude::*};
 use bevy_egui::egui::{self, Event, PointerButton};
 
-use super::{inspector, launcher, to_world};
+use super::{inspector, to_world, tools};
 use crate::{
     sim::settings::Arena,
     view::{Framing, Lens},
@@ -27,12 +27,10 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     };
     for event in events {
         match event {
-            Event::PointerMoved(to) => launcher::drag(world, room.clamp(to)),
+            Event::PointerMoved(to) => tools::drag(world, room.clamp(to)),
             Event::PointerButton { pos, button, pressed, .. } => match (button, pressed) {
-                (PointerButton::Primary, false) => launcher::release(world, now),
-                (PointerButton::Primary, true) if is_on_pond(pos) => {
-                    launcher::press(world, pos, now)
-                }
+                (PointerButton::Primary, false) => tools::release(world, pos, now),
+                (PointerButton::Primary, true) if is_on_pond(pos) => tools::press(world, pos, now),
                 (PointerButton::Secondary, true) if is_on_pond(pos) => {
                     inspector::select_at(world, to_world(&framing, pos));
                 }
@@ -41,7 +39,10 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             _ => {}
         }
     }
-    launcher::show_charge(ui, world);
+    let pointer = response.hover_pos().or(response.interact_pointer_pos());
+    if !world.contains_resource::<super::ambient::Ambient>() {
+        tools::show(ui, world, pointer);
+    }
 
     let mut lens = world.resource_mut::<Lens>();
     lens.room = Some(Rect::from_corners(to_pixel(room.min), to_pixel(room.max)));

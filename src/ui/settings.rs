@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 
 use super::{
-    FrameCap, Panels,
+    Panels,
+    pacing::FrameCap,
     rows::{Rows, section},
     theme,
 };

@@ -74,3 +74,28 @@ pub fn side_panel(
         });
     panel.inner
 }
+
+/// A question over the pond, centred on `place`.
+pub fn prompt(
+    ui: &egui::Ui,
+    name: &'static str,
+    place: egui::Pos2,
+    row: impl FnOnce(&mut egui::Ui),
+) {
+    let area = egui::Area::new(name.into()).pivot(egui::Align2::CENTER_CENTER).fixed_pos(place);
+    area.show(ui.ctx(), |ui| {
+        panel().corner_radius(10).inner_margin(10).show(ui, |ui| ui.horizontal(row))
+    });
+}
+
+/// A window in the middle of the screen, which scrolls if it must.
+pub fn sheet(ui: &egui::Ui, title: &str, open: &mut bool, contents: impl FnOnce(&mut egui::Ui)) {
+    let window = egui::Window::new(title).collapsible(false).resizable(false).open(open);
+    window.anchor(egui::Align2::CENTER_CENTER, [0.0, -20.0]).show(ui.ctx(), |ui| {
+        let height = ui.ctx().content_rect().height() - 130.0;
+        egui::ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .show(ui, contents);
+    });
+}

@@ -1,35 +1,39 @@
 //! The bar along the bottom of the window.
 
-use std::sync::LazyLock;
-
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Button, ComboBox};
 
 use super::{
-    Panels, census, figures, impact_view, keys,
-    launcher::Launcher,
+    Panels, census, documents, figures, gallery, impact_view, keys,
     playback::{self, SPEEDS},
-    theme,
+    theme, timeline,
+    tools::{AddedDiet, Launcher, Tool},
 };
 use crate::{
     audio::Loudness,
-    scene::{self, Kernel, Look, Scene},
-    sim::fireworks::Shells,
+    sim::{ecosystem::Diet, fireworks::Shells},
 };
 
-static SCENES: LazyLock<Vec<(&str, String)>> = LazyLock::new(scene::built_in);
-
 /// In a narrower window, in points, the buttons lose their words.
-const WORDY: f32 = 1120.0;
+const WORDY: f32 = 1200.0;
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let wordy = ui.available_width() >= WORDY;
     let label =
         |icon: &str, word: &str| if wordy { format!("{icon} {word}") } else { icon.to_owned() };
-    egui::Panel::bottom("toolbar").frame(theme::panel()).resizable(false).show_inside(ui, |ui| {
+    let frame =
+        theme::panel().inner_margin(egui::Margin { left: 10, right: 10, top: 1, bottom: 7 });
+    egui::Panel::bottom("toolbar").frame(frame).resizable(false).show_inside(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        timeline::show(ui, world);
         ui.horizontal_wrapped(|ui| {
-            choose_scene(ui, world);
-            button(ui, world, "⟲", "Restart the scene (R)", playback::restart);
+            main_menu(ui, world);
+            let scene = gallery::short_name(world.resource());
+            super::fonts::cover(ui.ctx(), &scene);
+            let scene = Button::new(scene).truncate().selected(world.resource::<Panels>().gallery);
+            world.resource_mut::<Panels>().gallery ^=
+                ui.add_sized([92.0, 0.0], scene).on_hover_text("Scenes").clicked();
+            button(ui, world, "⟲", "Restart the scene (R)", documents::restart);
             ui.separator();
 
             let paused = world.resource::<Time<Virtual>>().is_paused();
@@ -47,22 +51,12 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
             choose_speed(ui, world);
             ui.separator();
 
-            choose_shell(ui, world);
-            let open = &mut world.resource_mut::<Panels>().into_inner().workshop;
-            *open ^=
-                ui.add(Button::new("✏").selected(*open)).on_hover_text("Edit this shell").clicked();
-            figures::show_field(ui, world, if wordy { 130.0 } else { 80.0 });
+            choose_tool(ui, world);
+            tool_options(ui, world, wordy);
             ui.separator();
 
-            let kernel = match world.resource::<Look>().kernel {
-                Kernel::Soft => "soft",
-                Kernel::Sharp => "sharp",
-                Kernel::Star => "star",
-            };
-            button(ui, world, kernel, "Soft or sharp field (D)", keys::toggle_kernel);
             let speaker = if world.resource::<Loudness>().muted { "🔇" } else { "🔊" };
             button(ui, world, speaker, "Mute (M)", keys::toggle_mute);
-
             let alive = census::has_ecosystem(world);
             let panels = world.resource_mut::<Panels>().into_inner();
             let life = (&mut panels.census, label("📈", "Life"), "Numbers, traits and news (L)");
@@ -73,12 +67,53 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
                     label("🔍", "Inspect"),
                     "Inspector (I), or right-click anything",
                 ),
-                (&mut panels.help, "?".into(), "Controls (F1)"),
             ]) {
-                *open ^= ui.add(Button::new(text).selected(*open)).on_hover_text(hint).clicked();
+                toggle(ui, open, &text, hint);
             }
         });
     });
+}
+
+fn toggle(ui: &mut egui::Ui, open: &mut bool, text: &str, hint: &str) {
+    *open ^= ui.add(Button::new(text).selected(*open)).on_hover_text(hint).clicked();
+}
+
+fn main_menu(ui: &mut egui::Ui, world: &mut World) {
+    let menu = ui.menu_button("☰", |ui| {
+        for (key, name, action) in keys::MENU {
+            if ui.add(Button::new(name).shortcut_text(ui.ctx().format_shortcut(&key))).clicked() {
+                action(world);
+            }
+        }
+    });
+    menu.response.on_hover_text("Open, save, undo and more");
+}
+
+fn choose_tool(ui: &mut egui::Ui, world: &mut World) {
+    let tool = world.resource_mut::<Tool>().into_inner();
+    menu(ui, "What a click does", tool.words().0, 104.0, |ui| {
+        for (number, option) in (1..).zip(Tool::ALL) {
+            let (name, hint) = option.words();
+            ui.selectable_value(tool, option, format!("{number}  {name}")).on_hover_text(hint);
+        }
+    });
+}
+
+fn tool_options(ui: &mut egui::Ui, world: &mut World, wordy: bool) {
+    match *world.resource::<Tool>() {
+        Tool::Firework => {
+            choose_shell(ui, world);
+            toggle(ui, &mut world.resource_mut::<Panels>().workshop, "✏", "Edit this shell");
+            figures::show_field(ui, world, if wordy { 130.0 } else { 80.0 });
+        }
+        Tool::Cell if census::has_ecosystem(world) => {
+            for diet in [Diet::Grazer, Diet::Hunter] {
+                ui.selectable_value(&mut world.resource_mut::<AddedDiet>().0, diet, diet.name());
+            }
+        }
+        tool if wordy => _ = ui.weak(tool.words().1),
+        _ => {}
+    }
 }
 
 fn button(ui: &mut egui::Ui, world: &mut World, text: &str, hint: &str, action: fn(&mut World)) {
@@ -102,18 +137,6 @@ fn menu(
             .height(480.0)
             .truncate();
         menu.show_ui(ui, items).response.on_hover_text(hint);
-    });
-}
-
-fn choose_scene(ui: &mut egui::Ui, world: &mut World) {
-    let current = world.resource::<Scene>().name.clone();
-    let short = std::path::Path::new(&current).file_name().unwrap_or_default().to_string_lossy();
-    menu(ui, "Scene", &short, 112.0, |ui| {
-        for (name, caption) in SCENES.iter() {
-            if ui.selectable_label(*name == current, *name).on_hover_text(caption).clicked() {
-                playback::open(world, name);
-            }
-        }
     });
 }
 

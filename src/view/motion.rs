@@ -43,7 +43,8 @@ pub struct Shown {
     /// The entity's id.
     pub id: &'static Id,
     position: &'static Position,
-    velocity: &'static Velocity,
+    /// Its velocity.
+    pub velocity: &'static Velocity,
     previous: Option<&'static Previous>,
 }
 

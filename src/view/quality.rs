@@ -10,7 +10,19 @@ const SLOW_FRAME: f32 = 1.0 / 45.0;
 const SPELL: f32 = 2.0;
 
 /// The player's choice of detail.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Resource,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Quality {
     /// The highest level that holds the frame rate.
     #[default]

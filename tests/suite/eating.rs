@@ -195,8 +195,7 @@ fn prey_with_no_free_spot_waits_and_never_crosses_a_wall() {
         assert_eq!(pond.predator_of("small"), Some("big"));
     }
 
-    let side = pond.entity("wall 1");
-    pond.world().despawn(side);
+    pond.erase("wall 1");
     pond.run_until("escape big small");
 }
 

@@ -49,12 +49,12 @@ fn fireworks_and_sparks_can_be_edited() {
     let mut pond = Pond::new("[[firework]]\nshell = 'peony'");
     pond.tick();
     assert!(
-        edit(&mut pond, "peony 4", Firework { shell: "dud".into(), power: 1.0, colour: None })
+        edit(&mut pond, "peony 4", Firework { shell: "dud".into(), power: 1.0, hue: None })
             .unwrap()
             .contains("no shell called")
     );
     assert_eq!(
-        edit(&mut pond, "peony 4", Firework { shell: "classic".into(), power: 1.0, colour: None }),
+        edit(&mut pond, "peony 4", Firework { shell: "classic".into(), power: 1.0, hue: None }),
         None
     );
     assert_eq!(

@@ -1,7 +1,7 @@
 //! Runs of frames, drawn with no window.
 
 use bevy::prelude::*;
-use emberpond::{cli::Studio, scene::Scene, view::Calm};
+use emberpond::{capture::Studio, scene::Scene, view::Calm};
 use image::RgbImage;
 
 use crate::support::*;

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 use emberpond::{
-    cli::Studio,
+    capture::Studio,
     physics::search::Circle,
     sim::bodies::{Metaball, Position},
     view::Lens,

@@ -71,8 +71,7 @@ fn a_sleeping_ball_falls_when_the_ball_under_it_goes() {
     let balls = ball("below", [0.0, -49.0], [0.0, 0.0], 1.0)
         + &ball("above", [0.0, -47.0], [0.0, 0.0], 1.0);
     let mut pond = Pond::new(&(falling(0.5) + &balls));
-    let below = pond.run(3.0).entity("below");
-    pond.world().despawn(below);
+    pond.run(3.0).erase("below");
     assert_near(pond.run(0.5).position("above"), [0.0, -48.25], 1e-6);
 }
 
@@ -83,9 +82,7 @@ fn a_sleeping_ball_falls_when_its_shelf_goes() {
             + &wall([-3.0, 0.0], [3.0, 0.0])
             + &ball("ball", [0.0, 1.0], [0.0, 0.0], 1.0)),
     );
-    let shelf = pond.run(3.0).entity("wall 1");
-    assert_eq!(pond.count::<Wall>(), 1);
-    pond.world().despawn(shelf);
+    assert_eq!(pond.run(3.0).erase("wall 1").count::<Wall>(), 1);
     assert_near(pond.run(1.0).position("ball"), [0.0, -4.0], 1e-6);
 }
 

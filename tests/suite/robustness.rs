@@ -111,7 +111,7 @@ fn an_overloaded_tick_is_spread_over_frames_and_drops_no_impact() {
     let (mut sliced, mut whole) = (Pond::new(&scene), Pond::new(&scene));
     whole.world().run_schedule(FixedUpdate);
 
-    sliced.app.insert_resource(Deadline(Some(std::time::Instant::now())));
+    sliced.app.insert_resource(Deadline::At(std::time::Instant::now()));
     sliced.world().run_schedule(FixedUpdate);
     assert_eq!(sliced.world().resource::<Clock>().phase, Phase::Resolving);
     headless::run(sliced.world(), 1);

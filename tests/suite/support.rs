@@ -15,13 +15,13 @@ use emberpond::{
         bodies::{self, Metaball, Position, Velocity},
         cells::Inside,
         clock::ticks_in,
-        digest::digest,
         fireworks::Launch,
         happenings::{Happening, Kind},
         headless,
         ids::{Id, name_of},
         impacts::{Physics, Reporting},
         settings::Arena,
+        snapshot::Snapshot,
     },
 };
 use tempfile::TempDir;
@@ -101,6 +101,11 @@ impl Pond {
         query.iter(self.app.world()).sort::<&Id>().map(|(_, value)| value.clone()).collect()
     }
 
+    pub fn erase(&mut self, name: &str) -> &mut Self {
+        self.act(Action::Erase(self.get(name)));
+        self
+    }
+
     pub fn entity(&self, name: &str) -> Entity {
         let world = self.app.world();
         let mut names = world.try_query::<(Entity, &Name)>().unwrap();
@@ -145,7 +150,7 @@ impl Pond {
     }
 
     pub fn digest(&self) -> String {
-        digest(self.app.world())
+        Snapshot::of(self.app.world()).digest()
     }
 
     pub fn top_speed(&mut self) -> f64 {
@@ -272,6 +277,7 @@ impl Folder {
         }
         // Preferences stay in the folder, and no test makes a sound or reads the user's own.
         command.env("HOME", self.0.path()).env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         command
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("XDG_RUNTIME_DIR", self.0.path());

@@ -1,8 +1,8 @@
 //! Carries bodies through a tick, from one exact instant of contact to the next.
 //!
 //! A tick goes: [`Engine::begin`], [`Engine::put`] for each body, [`Engine::predict`], then
-//! [`Engine::resolve`] until it is done. The only state that outlives a tick is the list of
-//! sustained contacts; everything else is a cache. Ties are broken by id and never by slot, so the
+//! [`Engine::resolve`] until it is done. The only state that outlives a tick is its
+//! [`Memory`] of sustained contacts; everything else is a cache. Ties are broken by id and never by slot, so the
 //! order in which bodies are put changes no bit of the result.
 
 mod gather;
@@ -20,7 +20,7 @@ pub use mover::Body;
 use mover::{Mover, Party};
 use predict::Event;
 pub use report::{Impact, Knock, Meal, Participant, Report, Touch};
-pub use sustain::Bond;
+pub use sustain::Memory;
 use sustain::Sustained;
 
 use super::{
@@ -99,8 +99,10 @@ impl Engine {
 
     /// Replaces the walls. Call it between ticks.
     pub fn set_walls(&mut self, walls: Walls) {
-        self.walls = walls;
-        self.wake();
+        if walls != self.walls {
+            self.walls = walls;
+            self.wake();
+        }
     }
 
     /// Starts a tick.

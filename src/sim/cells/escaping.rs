@@ -36,16 +36,20 @@ const CIRCLING: std::ops::Range<f64> = 0.3..0.9;
 #[reflect(Component, Serialize, Deserialize)]
 pub struct Struggle {
     /// Its distance from the predator's centre.
-    #[serde(deserialize_with = "limits::speed")]
+    #[serde(deserialize_with = "limits::reached_amount")]
+    #[reflect(@limits::REACHED_AMOUNT)]
     pub distance: f64,
     /// Its direction from the predator's centre, in radians.
     #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE.of(" rad"))]
     pub bearing: f64,
     /// How fast that direction turns, in radians a second.
     #[serde(deserialize_with = "limits::velocity")]
+    #[reflect(@limits::VELOCITY.of(" rad/s"))]
     pub circling: f64,
     /// Seconds since it was swallowed.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub elapsed: f64,
 }
 
@@ -68,7 +72,7 @@ impl Struggle {
     /// Swims on for a tick, going no further than `limit` from the centre.
     fn advance(&mut self, limit: f64, life: &Life) {
         self.elapsed += TICK;
-        self.bearing += self.circling * TICK;
+        self.bearing = (self.bearing + self.circling * TICK) % std::f64::consts::TAU;
         if self.elapsed < GULP_TIME {
             self.distance -= (self.distance - GULP_DEPTH * limit).max(0.0) * GULP_RATE * TICK;
         } else {

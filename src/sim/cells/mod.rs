@@ -28,13 +28,16 @@ pub const FULL: usize = 8;
 #[reflect(Component, Serialize, Deserialize)]
 pub struct Cell {
     /// Its radius with nothing inside it.
-    #[serde(deserialize_with = "limits::length")]
+    #[serde(deserialize_with = "limits::reached_length")]
+    #[reflect(@limits::REACHED_LENGTH)]
     pub size: f64,
     /// The speed it swims at with nothing inside it. At zero it drifts.
-    #[serde(deserialize_with = "limits::speed")]
+    #[serde(deserialize_with = "limits::reached_amount")]
+    #[reflect(@limits::REACHED_AMOUNT.of(" /s"))]
     pub pace: f64,
     /// Seconds for which nothing can eat it.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub safe_for: f64,
 }
 

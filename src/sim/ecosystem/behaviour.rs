@@ -82,9 +82,11 @@ pub struct Intent {
     pub mood: Mood,
     /// Which way.
     #[serde(deserialize_with = "limits::velocity")]
+    #[reflect(@limits::VELOCITY.of(""))]
     pub aim: DVec2,
     /// Seconds for which it will rest.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub rest_for: f64,
     /// The other hunters in a hunter's territory.
     pub rivals: u8,

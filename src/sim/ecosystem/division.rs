@@ -29,9 +29,11 @@ const PARTING: f64 = 2.5;
 pub struct Dividing {
     /// Toward the daughter.
     #[serde(deserialize_with = "limits::velocity")]
+    #[reflect(@limits::VELOCITY.of(""))]
     pub axis: DVec2,
     /// From 0 to 1.
     #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
     pub progress: f64,
 }
 
@@ -44,6 +46,10 @@ pub struct Lineage {
     /// The first cells are generation 0.
     pub generation: u32,
 }
+
+/// The id of a cell's mother, who may be long dead.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mother(pub Id);
 
 pub fn divide(
     mut commands: Commands,
@@ -91,10 +97,15 @@ pub fn divide(
         let half = vitality.energy / 2;
         let energy = vitality.take(half);
         let (radius, bulk) = (ball.radius / 2.0, inherited.body() / genes.body());
-        let mass = (ball.mass * bulk * bulk).clamp(limits::MASSES[0], limits::MASSES[1]);
+        let mass = (ball.mass * bulk * bulk).clamp(limits::MASS.least, limits::MASS.most);
         let generation = lineage.generation.saturating_add(1);
         commands.spawn((
-            (id, founders.next_name(*seed), Lineage { mother: Some(name.to_string()), generation }),
+            (
+                id,
+                founders.next_name(*seed),
+                Mother(mother),
+                Lineage { mother: Some(name.to_string()), generation },
+            ),
             newborn(inherited, energy, rng.random(), life.safe_time),
             (Metaball { radius, mass }, Position(position.0 + step), Velocity(velocity.0 + push)),
             Intent { aim: axis, ..default() },

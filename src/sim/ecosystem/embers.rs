@@ -1,5 +1,7 @@
 //! Food: where embers come from, and how grazers get them.
 
+use std::f64::consts::TAU;
+
 use bevy::{math::DVec2, prelude::*};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Diet, EMBER, Fading, Genes, Ledger, Vitality, energy::write_off};
 use crate::{
     physics::{
-        TICK,
+        TICK, direction,
         search::{Circle, Grid},
     },
     sim::{
@@ -31,6 +33,8 @@ const SINKING: f64 = 0.03;
 const FEAST: f64 = 36.0;
 /// ...and the most that any leaves.
 const LARGEST_FEAST: u64 = 200;
+/// The embers in a pinch that a player throws, and their top speed.
+const PINCH: (u32, f64) = (10, 1.5);
 /// Embers are filed as circles of this radius, which sets how fine the search is.
 const FILED_RADIUS: f64 = 0.6;
 
@@ -41,6 +45,7 @@ const FILED_RADIUS: f64 = 0.6;
 pub struct Ember {
     /// What it gives. One of the steady supply has 10,000.
     #[serde(deserialize_with = "limits::energy")]
+    #[reflect(@limits::ENERGY)]
     pub energy: u64,
 }
 
@@ -48,6 +53,7 @@ pub struct Ember {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fuel {
     /// None is left once it has burst.
+    #[serde(deserialize_with = "limits::energy")]
     pub energy: u64,
 }
 
@@ -197,4 +203,18 @@ pub fn supply_embers(
         let motion = (Position(arena.confine(place, 2.0 * DRIFT.2)), Velocity::default());
         (directory.issue(), Ember { energy: EMBER }, particle, motion)
     })));
+}
+
+/// A pinch of embers, thrown out from `position`.
+pub fn sprinkle(world: &mut World, position: DVec2) {
+    let (arena, seed) = (*world.resource::<Arena>(), *world.resource::<Seed>());
+    for _ in 0..PINCH.0 {
+        let id = world.resource_mut::<Directory>().issue();
+        let mut rng = seed.generator(id.0);
+        let velocity = direction(rng.random_range(0.0..TAU)) * PINCH.1 * rng.random::<f64>().sqrt();
+        let particle = drifting(rng.random_range(EMBER_LIFE[0]..EMBER_LIFE[1]), &arena);
+        let motion = (Position(arena.confine(position, 2.0 * DRIFT.2)), Velocity(velocity));
+        world.resource_mut::<Ledger>().entered += EMBER;
+        world.spawn((id, Ember { energy: EMBER }, particle, motion));
+    }
 }

@@ -90,9 +90,11 @@ pub(super) fn write_off(mut world: DeferredWorld, HookContext { entity, .. }: Ho
 pub struct Vitality {
     /// What it holds. An ember is 10,000.
     #[serde(deserialize_with = "limits::energy")]
+    #[reflect(@limits::ENERGY)]
     pub energy: u64,
     /// Seconds until it dies of old age.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub time_left: f64,
 }
 
@@ -115,9 +117,9 @@ impl Vitality {
     }
 }
 
-/// So many embers, in units.
+/// So many embers, in units. The cap leaves a cell room to overeat.
 pub(super) fn embers(count: f64) -> u64 {
-    (count * EMBER as f64).min(limits::ENERGY) as u64
+    (count * EMBER as f64).min(limits::ENERGY.most / 16.0) as u64
 }
 
 impl Genes {

@@ -2,18 +2,17 @@
 
 use bevy::{math::DVec2, prelude::*};
 use rand::{RngExt, seq::IteratorRandom};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Diet, Genes, Ledger, Lineage, Vitality, name_for};
 use crate::{
     physics::search::{Circle, Grid},
     sim::{
-        bodies::{Hue, Metaball, Position, Velocity},
+        bodies::{Hue, Metaball, Position},
         cells::Cell,
         fireworks::Shells,
         ids::{Directory, Id},
         impacts::Physics,
-        limits,
         settings::{Arena, Seed, Stream},
     },
 };
@@ -26,16 +25,18 @@ const FULLNESS: std::ops::Range<f64> = 0.4..0.98;
 const LIFE_LEFT: std::ops::Range<f64> = 0.12..1.0;
 /// A first cell's top speed is at least this many radii a second, even if it starts at rest.
 const SLOWEST: f64 = 2.0;
+/// The speed and sight of an added cell whose diet no founder had.
+const STOCK: (f64, f64) = (2.8, 4.0);
 /// Random throws at a free spot for each cell of a restocking.
 const THROWS: usize = 200;
 
 /// What a pond started with.
-#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Default, Serialize)]
 pub struct Founders {
     /// The genes of its first cells.
     pub genes: Vec<Genes>,
     /// How many cells have been given a name.
-    named: u64,
+    pub named: u64,
 }
 
 impl Founders {
@@ -116,13 +117,40 @@ pub fn restock(world: &mut World) {
         };
         taken.insert(count, spot);
         count += 1;
-        let name = world.resource_mut::<Founders>().next_name(seed);
-        let body = (
-            Metaball { radius, mass: (radius * radius).max(limits::MASSES[0]) },
-            Position(spot.centre),
-            Velocity::default(),
-        );
-        let living = first_cell(world, id, genes);
-        world.spawn((id, name, body, living));
+        spawn(world, id, genes, spot);
     }
+}
+
+/// Adds a cell of this diet on a free spot, like one of the founders but for its size.
+pub fn stock(world: &mut World, diet: Diet, spot: Circle) {
+    let id = world.resource_mut::<Directory>().issue();
+    let mut rng = world.resource::<Seed>().stream(Stream::Founding, id.0);
+    let model = world
+        .resource::<Founders>()
+        .genes
+        .iter()
+        .filter(|genes| genes.diet == diet)
+        .choose(&mut rng)
+        .cloned();
+    let (speed, sight) = model.map_or(STOCK, |model| (model.speed, model.sight));
+    let shell = world.resource::<Shells>().varied().choose(&mut rng).cloned().unwrap_or_default();
+    spawn(
+        world,
+        id,
+        Genes { diet, size: spot.radius / diet.build(), speed, sight, colour: rng.random(), shell },
+        spot,
+    );
+}
+
+fn spawn(world: &mut World, id: Id, genes: Genes, spot: Circle) {
+    let seed = *world.resource::<Seed>();
+    let name = world.resource_mut::<Founders>().next_name(seed);
+    let living = first_cell(world, id, genes);
+    world.spawn((
+        id,
+        name,
+        Metaball::weighing_its_area(spot.radius),
+        Position(spot.centre),
+        living,
+    ));
 }

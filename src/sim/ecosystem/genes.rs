@@ -59,16 +59,20 @@ pub struct Genes {
     /// What it eats. A hunter is built larger, and is too clumsy for embers.
     pub diet: Diet,
     /// A large cell gets more from an ember, and outlasts a stomach, but needs more to live and to divide.
-    #[serde(deserialize_with = "limits::length")]
+    #[serde(deserialize_with = "limits::reached_length")]
+    #[reflect(@limits::REACHED_LENGTH)]
     pub size: f64,
     /// Its top speed. Muscle costs energy even at rest.
-    #[serde(deserialize_with = "limits::speed")]
+    #[serde(deserialize_with = "limits::reached_amount")]
+    #[reflect(@limits::REACHED_AMOUNT.of(" /s"))]
     pub speed: f64,
     /// How far it sees. Eyes cost energy.
     #[serde(deserialize_with = "limits::strength")]
+    #[reflect(@limits::STRENGTH)]
     pub sight: f64,
     /// From 0 to 1. A deep colour lives partly on light, but is seen from further away.
     #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
     pub colour: f64,
     /// What it bursts as. A rich shell costs energy to carry, and leaves more of it to the others.
     pub shell: String,

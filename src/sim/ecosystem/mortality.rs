@@ -7,7 +7,7 @@ use super::{Dividing, Fuel, Genes, Intent, Ledger, Mood, Vitality};
 use crate::{
     physics::TICK,
     sim::{
-        bodies::{Hue, Position},
+        bodies::Position,
         cells::{Cell, Inside, Prey},
         fireworks::{Firework, Fuse, Shells},
         happenings::{Announcer, Kind},
@@ -50,6 +50,7 @@ pub struct Fading {
     pub cause: Cause,
     /// Seconds until it is gone.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub time_left: f64,
 }
 
@@ -88,14 +89,10 @@ pub fn die(
             let energy =
                 (held as f64 * LEAST_BEQUEST.lerp(1.0, genes.richness(&shells))).ceil() as u64;
             ledger.spent += held - energy;
-            let power = (POWER * genes.body() / arena.scale()).min(1.0);
+            let power = (POWER * genes.body() / arena.scale()).clamp(limits::POWER.least, 1.0);
             commands.spawn((
                 (directory.issue(), Name::new(format!("{name}'s {}", genes.shell)), position),
-                Firework {
-                    shell: genes.shell.clone(),
-                    power,
-                    colour: Some(Hue(genes.hue()).colour()),
-                },
+                Firework { shell: genes.shell.clone(), power, hue: Some(genes.hue()) },
                 (Fuse { target: position.0, ..default() }, Fuel { energy }),
             ));
         }
@@ -118,7 +115,8 @@ pub fn bury(
             gone.push((entity, Vec::from_iter(prey.into_iter().flat_map(Prey::iter))));
         }
         fading.time_left = (fading.time_left - TICK).max(0.0);
-        (cell.size, cell.safe_for) = (cell.size * (1.0 - SHRINKING * TICK), FADE_TIME);
+        (cell.size, cell.safe_for) =
+            ((cell.size * (1.0 - SHRINKING * TICK)).max(limits::REACHED_LENGTH.least), FADE_TIME);
     }
     for (entity, prey) in &gone {
         // What a digested hunter had swallowed passes to the one that digested it.

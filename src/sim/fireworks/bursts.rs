@@ -8,7 +8,7 @@ use super::{
     scatter::{Origin, Scatterer},
 };
 use crate::sim::{
-    bodies::{Position, Velocity},
+    bodies::{Hue, Position, Velocity},
     cells::{Cell, Inside},
     happenings::{Announcer, Burst, Kind},
     ids::Id,
@@ -38,16 +38,16 @@ pub fn burst_fireworks(
     for (&id, entity, firework, _, position, figure) in due {
         let shell = shells.find(&firework.shell)?;
         let mut rng = seed.generator(id.0);
-        let lot = rng.random::<u16>().into();
+        let lot = rng.random();
         let origin = Origin {
             firework: entity,
             position: scatterer.arena.confine(position.0, SIDE_MARGIN * scale),
             velocity: DVec2::ZERO,
             power: firework.power,
             lot,
-            colour: firework.colour.unwrap_or(Color::WHITE),
+            colour: firework.hue.map_or(Color::WHITE, |hue| Hue(hue).colour()),
         };
-        let own = firework.colour.is_some();
+        let own = firework.hue.is_some();
         let sparks = match figure {
             Some(figure) => scatterer.figure(figure, &shell.stars[0], origin, &mut rng),
             None => {
@@ -61,7 +61,7 @@ pub fn burst_fireworks(
             }
         };
         scatterer.commands.entity(entity).remove::<(Fuse, Figure)>();
-        let scheme = shell.stars[0].scheme(lot).filter(|_| !own);
+        let scheme = shell.stars[0].scheme(lot.into()).filter(|_| !own);
         announcer.at_tick_end(Kind::Burst(Burst {
             firework: id,
             shell: firework.shell.clone(),

@@ -4,7 +4,10 @@ use bevy::{math::DVec2, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{Stars, Tint};
-use crate::sim::{limits::Spread, settings::Arena};
+use crate::sim::{
+    limits::{self, Spread},
+    settings::Arena,
+};
 
 /// The share of the arena that a figure may fill.
 const ROOM: f64 = 0.9;
@@ -13,6 +16,7 @@ const ROOM: f64 = 0.9;
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     /// The distance between neighbouring dots, in the default arena.
+    #[serde(deserialize_with = "limits::length")]
     pub spacing: f64,
     /// Its dots.
     pub dots: Vec<Dot>,
@@ -22,6 +26,7 @@ pub struct Figure {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dot {
     /// From the figure's middle, in the default arena.
+    #[serde(deserialize_with = "limits::coordinate")]
     pub offset: DVec2,
     /// With none, it takes the shell's colours.
     pub tint: Option<Tint>,

@@ -18,6 +18,6 @@ pub use rockets::{Firework, Fuse, Launch, Picks};
 pub use shelf::Shells;
 pub use shells::{Shell, Stars, Tint};
 pub use show::Show;
-pub(super) use show::cue_show;
+pub(super) use show::launch_show;
 pub use sparks::{Flame, Particle, SparkOf, Sparks, Split, drift};
 pub(super) use sparks::{expire, fly_sparks};

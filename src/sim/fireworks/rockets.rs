@@ -38,9 +38,11 @@ pub struct Firework {
     pub shell: String,
     /// The factor on the size of its burst.
     #[serde(deserialize_with = "limits::power")]
+    #[reflect(@limits::POWER)]
     pub power: f64,
-    /// Replaces the colours of its shell's outermost stars.
-    pub colour: Option<Color>,
+    /// A place along the palette, which replaces the colours of its shell's outermost stars.
+    #[serde(default, deserialize_with = "limits::share")]
+    pub hue: Option<f64>,
 }
 
 /// Carried by a firework that has yet to burst.
@@ -49,12 +51,15 @@ pub struct Firework {
 pub struct Fuse {
     /// Where it will burst.
     #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE)]
     pub target: DVec2,
     /// Seconds until it gets there.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub remaining: f64,
     /// Seconds for which it then waits in the dark.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub pause: f64,
 }
 
@@ -80,13 +85,13 @@ pub struct Launch {
 }
 
 /// How many shells the world has picked. It goes through them all before it repeats one.
-#[derive(Resource, Default, Serialize)]
-pub struct Picks(u64);
+#[derive(Resource, Default)]
+pub struct Picks(pub u64);
 
 impl Picks {
     fn next(&mut self, shells: &Shells, seed: Seed) -> String {
         let mut names = Vec::from_iter(shells.varied());
-        let (round, place) = (self.0 / names.len() as u64, self.0 as usize % names.len());
+        let (round, place) = (self.0 / names.len() as u64, (self.0 % names.len() as u64) as usize);
         self.0 += 1;
         names.shuffle(&mut seed.stream(Stream::Picks, round));
         names.sort_by_key(|&name| name != OPENER);
@@ -129,7 +134,7 @@ impl Launch {
         let launched = Kind::Launch { firework: id, shell: shell.clone(), position: start };
         let mut rocket = world.spawn((
             (id, name, Position(start), Velocity(velocity)),
-            Firework { shell, power: self.power, colour: None },
+            Firework { shell, power: self.power, hue: None },
             Fuse { target, remaining, pause },
         ));
         if let Some(figure) = self.figure {

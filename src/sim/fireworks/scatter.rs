@@ -24,7 +24,7 @@ pub struct Origin {
     /// The factor on speeds, besides the arena's.
     pub power: f64,
     /// Picks the colour scheme.
-    pub lot: usize,
+    pub lot: u16,
     /// For stars that have no colours of their own.
     pub colour: Color,
 }
@@ -90,7 +90,7 @@ impl Scatterer<'_, '_> {
 
         let sparks = (0..count).map(|index| {
             let (heading, colour) = aim(index, rng);
-            let lot = origin.lot + if stars.mixed { index } else { 0 };
+            let lot = usize::from(origin.lot) + if stars.mixed { index } else { 0 };
             let scheme = lot.checked_rem(schemes.len()).map(|place| schemes[place]);
             let particle = Particle {
                 age: 0.0,

@@ -131,6 +131,32 @@ impl Stars {
     }
 }
 
+/// Reads and writes colours as linear red, green and blue, so that saves do not depend on how Bevy does.
+pub(super) mod linear {
+    use bevy::prelude::*;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(colours: &[Color], serializer: S) -> Result<S::Ok, S::Error> {
+        Vec::from_iter(colours.iter().map(|colour| colour.to_linear().to_f32_array_no_alpha()))
+            .serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: TryFrom<Vec<Color>>>(
+        deserializer: D,
+    ) -> Result<T, D::Error> {
+        let colours = Vec::<[f32; 3]>::deserialize(deserializer)?;
+        let sound = colours.as_flattened().iter().all(|level| (0.0..=16.0).contains(level));
+        let colours = Vec::from_iter(
+            colours.into_iter().map(|[red, green, blue]| Color::linear_rgb(red, green, blue)),
+        );
+        colours
+            .try_into()
+            .ok()
+            .filter(|_| sound)
+            .ok_or_else(|| D::Error::custom("expected colours as levels from 0 to 16"))
+    }
+}
+
 /// A colour, written as `"#ff2a6d"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]

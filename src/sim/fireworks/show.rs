@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Launch, Shells};
 use crate::sim::{
-    actions::{Action, Actions},
     clock::{Clock, ticks_in},
     settings::{Arena, Pyrotechnics, Seed, Stream},
 };
@@ -44,9 +43,9 @@ pub struct Plan {
     launches: Vec<(u64, Launch)>,
 }
 
-pub fn cue_show(
+pub fn launch_show(
     mut plan: Local<Plan>,
-    mut actions: ResMut<Actions>,
+    mut commands: Commands,
     (settings, clock): (Res<Pyrotechnics>, Res<Clock>),
     (seed, arena, shells): (Res<Seed>, Res<Arena>, Res<Shells>),
 ) {
@@ -61,8 +60,9 @@ pub fn cue_show(
         }
         *plan = Plan { of, launches: planner.launches };
     }
-    let due = plan.launches.iter().filter(|(due, _)| *due == tick);
-    actions.extend(due.map(|(_, launch)| Action::Launch(launch.clone())));
+    for (_, launch) in plan.launches.iter().filter(|(due, _)| *due == tick).cloned() {
+        commands.queue(|world: &mut World| launch.apply(world));
+    }
 }
 
 /// Places are given from −1 to 1 across the arena and up it.

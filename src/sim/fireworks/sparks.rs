@@ -29,24 +29,31 @@ const FLUTTER: f64 = 4.0;
 pub struct Particle {
     /// Seconds since it was made.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub age: f64,
     /// The age at which it burns out.
     #[serde(deserialize_with = "limits::duration")]
+    #[reflect(@limits::DURATION)]
     pub life: f64,
     /// The rate at which air slows it, per second.
     #[serde(deserialize_with = "limits::strength")]
+    #[reflect(@limits::STRENGTH.of(" /s"))]
     pub drag: f64,
     /// The factor on gravity for it.
     #[serde(deserialize_with = "limits::strength")]
+    #[reflect(@limits::STRENGTH.of("×"))]
     pub weight: f64,
     /// The sideways acceleration with which it flutters.
-    #[serde(deserialize_with = "limits::speed")]
+    #[serde(deserialize_with = "limits::reached_amount")]
+    #[reflect(@limits::REACHED_AMOUNT.of(" /s²"))]
     pub sway: f64,
     /// Its radius.
-    #[serde(deserialize_with = "limits::speed")]
+    #[serde(deserialize_with = "limits::reached_amount")]
+    #[reflect(@limits::REACHED_AMOUNT)]
     pub size: f64,
     /// Seconds since it was made or last bounced.
     #[serde(deserialize_with = "limits::seconds")]
+    #[reflect(@limits::SECONDS)]
     pub since_bounce: f64,
 }
 
@@ -62,24 +69,31 @@ impl Particle {
 #[reflect(Component, Serialize, Deserialize)]
 pub struct Flame {
     /// Its colour early in life, in the middle, and late.
+    #[serde(with = "super::shells::linear")]
     pub colours: [Color; 3],
     /// How far its colours run ahead of its age, as a share of its life.
     #[serde(deserialize_with = "limits::coordinate")]
+    #[reflect(@limits::COORDINATE)]
     pub lead: f32,
     /// Seconds of its path that glow behind it.
     #[serde(deserialize_with = "limits::moment")]
+    #[reflect(@limits::MOMENT)]
     pub trail: f32,
     /// How much glitter its trail sheds, from 0 to 1.
     #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
     pub glitter: f32,
     /// Blinks a second, or zero for a steady flame.
     #[serde(deserialize_with = "limits::strength")]
+    #[reflect(@limits::STRENGTH.of(" /s"))]
     pub strobe: f32,
     /// Where in a blink or flicker it starts, from 0 to 1.
     #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
     pub phase: f32,
     /// How white-hot its core is, from 0 to 1.
     #[serde(deserialize_with = "limits::share")]
+    #[reflect(@limits::SHARE)]
     pub white: f32,
 }
 
@@ -89,9 +103,10 @@ pub struct Split {
     /// The layers.
     pub stars: Vec<Stars>,
     /// The factor on their speeds.
+    #[serde(deserialize_with = "limits::power")]
     pub power: f64,
     /// Picks their colour scheme.
-    pub lot: usize,
+    pub lot: u16,
 }
 
 /// The firework that this spark came from.

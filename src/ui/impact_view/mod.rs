@@ -14,11 +14,10 @@ use crate::{
         engine::Impact,
         law::{Group, Method},
     },
-    scene::Scene,
     sim::{
         TickSystems,
         actions::{Action, Actions},
-        clock::{Clock, Phase},
+        clock::{Clock, Epoch, Phase},
         happenings::{Happening, Kind},
         ids::{Id, names_in},
         impacts::Reporting,
@@ -66,7 +65,10 @@ struct Study {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ImpactView>()
-        .add_systems(FixedUpdate, catch_impacts.after(TickSystems::Finish))
+        .add_systems(
+            FixedUpdate,
+            catch_impacts.run_if(super::playback::is_live).after(TickSystems::Finish),
+        )
         .add_systems(PostUpdate, freeze_view.before(bevy_egui::EguiPostUpdateSet::EndPass));
 }
 
@@ -102,10 +104,10 @@ fn freeze_view(
     mut commands: Commands,
     mut view: ResMut<ImpactView>,
     mut reporting: ResMut<Reporting>,
-    (time, clock, arena, scene): (Res<Time<Virtual>>, Res<Clock>, Res<Arena>, Res<Scene>),
+    (time, clock, arena, epoch): (Res<Time<Virtual>>, Res<Clock>, Res<Arena>, Res<Epoch>),
 ) {
     let stale = view.study.as_ref().is_some_and(|study| study.tick != clock.ticks);
-    if scene.is_changed() || stale || !time.is_paused() {
+    if epoch.is_changed() || stale || !time.is_paused() {
         view.study = None;
         view.queue.clear();
     } else if clock.phase == Phase::Between {

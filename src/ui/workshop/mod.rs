@@ -11,9 +11,9 @@ use preview::Preview;
 use super::{
     Panels,
     caption::Notice,
-    launcher::Launcher,
     rows::{Rows, grid},
     theme,
+    tools::Launcher,
 };
 use crate::sim::{
     actions::{Action, Actions},

@@ -34,7 +34,7 @@ pub struct Preview {
 
 impl Preview {
     pub fn show(&mut self, ui: &mut egui::Ui, pond: &World, name: &str) {
-        let world = self.world.get_or_insert_with(|| std::mem::take(headless::app().world_mut()));
+        let world = self.world.get_or_insert_with(headless::world);
         let shells = pond.resource::<Shells>();
         let over = world.query::<&Firework>().iter(world).next().is_none();
         if over || self.shown.as_ref() != shells.get(name) {

@@ -7,8 +7,9 @@ use bevy::{math::DVec2, prelude::*};
 
 use super::{Afterglow, Calm};
 use crate::{
-    scene::{Look, Scene},
+    scene::Look,
     sim::{
+        clock::Epoch,
         fireworks::Shells,
         happenings::{Happening, Kind},
         settings::Arena,
@@ -54,7 +55,7 @@ pub struct Flare {
 pub fn tend_flares(
     (mut flares, mut afterglow): (ResMut<Flares>, ResMut<Afterglow>),
     mut happenings: MessageReader<Happening>,
-    (arena, shells, scene): (Res<Arena>, Res<Shells>, Res<Scene>),
+    (arena, shells, epoch): (Res<Arena>, Res<Shells>, Res<Epoch>),
     (look, calm, framing): (Res<Look>, Res<Calm>, Res<Framing>),
     (playback, real): (Res<Time<Virtual>>, Res<Time<Real>>),
 ) {
@@ -64,7 +65,7 @@ pub fn tend_flares(
     *until_next_flash -= elapsed;
     flares.retain_mut(|flare| {
         flare.age += elapsed;
-        flare.age < LIFE && !scene.is_changed()
+        flare.age < LIFE && !epoch.is_changed()
     });
 
     for happening in happenings.read() {

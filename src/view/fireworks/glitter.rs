@@ -9,8 +9,9 @@ use bevy::prelude::*;
 use bevy_hanabi::{AlphaMode, EffectSystems, prelude::*};
 
 use crate::{
-    scene::{Look, Scene, Style},
+    scene::{Look, Style},
     sim::{
+        clock::Epoch,
         fireworks::{Firework, Fuse, Pattern, Shells},
         happenings::{Happening, Kind},
         settings::{Arena, Pyrotechnics},
@@ -98,8 +99,8 @@ fn specks() -> EffectAsset {
         (vector("origin"), vector("sweep"), vector("colour"), vector("half_arena"));
     let (speed, drag, delay, longest) =
         (number("speed"), number("drag"), number("delay"), number("life"));
-    let (gravity, scale, size, scene) =
-        (number("gravity"), number("scale"), number("size"), number("scene"));
+    let (gravity, scale, size, epoch) =
+        (number("gravity"), number("scale"), number("size"), number("epoch"));
     let lit = |value: f32| writer.lit(value);
     let between = |low: f32, high: f32| lit(low).uniform(lit(high));
     let direction = || {
@@ -107,7 +108,7 @@ fn specks() -> EffectAsset {
         angle.clone().cos().vec3(angle.sin(), lit(0.0))
     };
     let (age, life) = (writer.attr(Attribute::AGE), writer.attr(Attribute::LIFETIME));
-    let (tint, twinkle, birth_scene) = (Attribute::F32X3_0, Attribute::F32_0, Attribute::F32_1);
+    let (tint, twinkle, birth_epoch) = (Attribute::F32X3_0, Attribute::F32_0, Attribute::F32_1);
 
     let unseen = lit(0.0) - age.clone();
     let coasting = (lit(1.0) - (drag.clone() * age.clone()).exp()) / drag.clone();
@@ -123,15 +124,15 @@ fn specks() -> EffectAsset {
         (Attribute::VELOCITY, direction() * (between(0.0, 0.45) * scale)),
         (tint, colour.mix(writer.lit(GOLD), between(0.0, 1.0))),
         (twinkle, between(14.0, 34.0)),
-        (birth_scene, scene.clone()),
+        (birth_epoch, epoch.clone()),
     ];
 
     let left = (lit(1.0) - age.clone() / life.clone()).saturate();
     let wave =
         lit(0.5) + lit(0.5) * (age.clone() * writer.attr(twinkle) + life.clone() * lit(99.0)).sin();
     let brightness = left * (lit(0.15) + lit(1.3) * wave.clone() * wave.clone() * wave);
-    let same_scene = lit(1.0) - (writer.attr(birth_scene) - scene).abs().min(lit(1.0));
-    let visible = age.step(lit(0.0)) * same_scene;
+    let same_epoch = lit(1.0) - (writer.attr(birth_epoch) - epoch).abs().min(lit(1.0));
+    let visible = age.step(lit(0.0)) * same_epoch;
     let updates = [
         (Attribute::HDR_COLOR, writer.attr(tint).vec4_xyz_w(brightness)),
         (Attribute::SIZE, size * visible),
@@ -227,10 +228,10 @@ fn emit(
     mut puffs: ResMut<Puffs>,
     mut emitters: Query<(&mut Emitter, &mut EffectSpawner, &mut EffectProperties, &mut Visibility)>,
     (look, detail, framing, time): (Res<Look>, Res<Detail>, Res<Framing>, Res<Time<Virtual>>),
-    (arena, settings, scene): (Res<Arena>, Res<Pyrotechnics>, Res<Scene>),
-    mut scenes_shown: Local<f32>,
+    (arena, settings, epoch): (Res<Arena>, Res<Pyrotechnics>, Res<Epoch>),
+    mut epochs_shown: Local<f32>,
 ) {
-    *scenes_shown += f32::from(scene.is_changed());
+    *epochs_shown += f32::from(epoch.is_changed());
     let scale = arena.scale() as f32;
     let amount = if look.style == Style::Glow { look.glitter as f32 * detail.glitter } else { 0.0 };
     for (mut emitter, mut spawner, mut properties, mut visibility) in &mut emitters {
@@ -247,7 +248,7 @@ fn emit(
         set("gravity", (settings.gravity as f32 * scale).into());
         set("scale", scale.into());
         set("size", (0.05 * scale).max(1.6 / framing.magnification as f32).into());
-        set("scene", (*scenes_shown).into());
+        set("epoch", (*epochs_shown).into());
         if let Some(puff) = puffs.0.pop_front_if(|_| awake || !wanted) {
             set("origin", puff.origin.extend(0.0).into());
             set("sweep", puff.sweep.extend(0.0).into());

@@ -8,8 +8,9 @@ use rand_pcg::Pcg32;
 
 use super::{Afterglow, Flares};
 use crate::{
-    scene::{Look, Scene},
+    scene::Look,
     sim::{
+        clock::Epoch,
         happenings::{Happening, Kind},
         settings::Arena,
     },
@@ -41,10 +42,10 @@ pub fn drift_smoke(
     mut afterglow: ResMut<Afterglow>,
     mut happenings: MessageReader<Happening>,
     (flares, framing, moment): (Res<Flares>, Res<Framing>, Res<Moment>),
-    (arena, look, scene): (Res<Arena>, Res<Look>, Res<Scene>),
+    (arena, look, epoch): (Res<Arena>, Res<Look>, Res<Epoch>),
 ) {
     let scale = arena.scale();
-    puffs.retain(|puff| moment.time - puff.born < TIMES[1].into() && !scene.is_changed());
+    puffs.retain(|puff| moment.time - puff.born < TIMES[1].into() && !epoch.is_changed());
     for happening in happenings.read() {
         let Kind::Burst(burst) = &happening.kind else { continue };
         let mut rng = Pcg32::seed_from_u64(burst.firework.0);

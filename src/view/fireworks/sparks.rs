@@ -4,9 +4,10 @@ use bevy::{math::DVec2, prelude::*, render::render_resource::BlendState};
 
 use super::{Afterglow, Calm, Flares, exposure::Exposure, flames::smoulder, shine};
 use crate::{
-    scene::{Look, Scene, Style},
+    scene::{Look, Style},
     sim::{
         bodies::{Position, Velocity},
+        clock::Epoch,
         ecosystem::Ember,
         fireworks::{Flame, Fuse, Particle},
         ids::Id,
@@ -100,9 +101,9 @@ pub fn paint_sparks(
         Res<Calm>,
         Res<Flares>,
     ),
-    (arena, settings, scene): (Res<Arena>, Res<Pyrotechnics>, Res<Scene>),
+    (arena, settings, epoch): (Res<Arena>, Res<Pyrotechnics>, Res<Epoch>),
 ) -> Result {
-    if !look.long_exposure || scene.is_changed() {
+    if !look.long_exposure || epoch.is_changed() {
         *exposure = default();
     }
     if look.style == Style::Raw {

@@ -3,10 +3,13 @@
 //! This file decides when a contact enters and leaves it; `islands` moves the bodies in it.
 
 mod islands;
+mod memory;
 
 use std::collections::BTreeMap;
 
 use bevy::math::DVec2;
+
+pub use memory::Memory;
 
 use super::{Engine, Party, Report};
 use crate::physics::TICK;
@@ -28,15 +31,15 @@ const PILE_HITS: u32 = 1;
 
 /// A sustained contact.
 #[derive(Clone, Copy, Debug)]
-pub struct Bond {
+struct Bond {
     /// The force it carried in the last substep.
-    pub load: f64,
+    load: f64,
     /// Substeps in a row in which it carried none.
-    pub idle: u8,
+    idle: u8,
     /// Seconds for which its island has been still.
-    pub calm: f64,
+    calm: f64,
     /// Whether it has ever been part of a pile.
-    pub from_pile: bool,
+    from_pile: bool,
     /// Its impulse in the first half of this substep.
     opening_impulse: f64,
     slot: u32,
@@ -75,11 +78,6 @@ impl Sustained {
 }
 
 impl Engine {
-    /// Every sustained contact, by the ids of its two sides.
-    pub fn bonds(&self) -> impl Iterator<Item = ([u64; 2], &Bond)> {
-        self.sustained.bonds.iter().map(|(&ids, bond)| (ids, bond))
-    }
-
     /// Wakes every resting body. Call it after changing the world from outside.
     pub fn wake(&mut self) {
         self.dormant = false;

@@ -38,11 +38,11 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub(super) fn write(path: &Path, error: impl Display) -> Self {
+    pub(crate) fn write(path: &Path, error: impl Display) -> Self {
         Self::Other(format!("cannot write {}: {error}", path.display()))
     }
 
-    pub(super) fn report(&self) -> ExitCode {
+    pub(crate) fn report(&self) -> ExitCode {
         eprintln!("emberpond: {self}");
         ExitCode::from(match self {
             Self::Other(_) => 1,
@@ -53,7 +53,7 @@ impl Failure {
 }
 
 /// Fails if this is a group that `strict` disputes.
-pub fn check_strict(world: &World, happening: &Happening) -> Result<(), Failure> {
+pub(crate) fn check_strict(world: &World, happening: &Happening) -> Result<(), Failure> {
     match &happening.kind {
         Kind::Impact(impact) if impact.outcome.disputed => Err(Failure::Strict {
             time: happening.time,

@@ -17,8 +17,9 @@ use bevy::{
 };
 use image::RgbImage;
 
-use super::{Failure, failure::check_strict, graphics};
 use crate::{
+    failure::{Failure, check_strict},
+    graphics,
     physics::TICK,
     scene::Scene,
     sim::{self, happenings::Happening, headless::run_watching},

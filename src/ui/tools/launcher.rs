@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Pos2, Stroke};
 
-use super::{theme, to_world};
 use crate::{
     sim::{
         actions::{Action, Actions},
         fireworks::Launch,
     },
+    ui::{theme, to_world},
     view::Framing,
 };
 
@@ -24,6 +24,8 @@ const VOLLEY: (f32, f64) = (70.0, 0.6);
 pub struct Launcher {
     /// The shell that it launches, or `None` for a different one each time.
     pub shell: Option<String>,
+    /// What is typed in the toolbar.
+    pub words: String,
     press: Option<Press>,
 }
 

@@ -1,20 +1,18 @@
 //! The panel that follows an ecosystem: its numbers and traits over time, and its news.
 
-mod news;
-
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
 use egui_plot::{Line, Plot};
 
-use super::{Panels, theme};
+use super::{Panels, chronicle, theme};
 use crate::{
     scene::Scene,
     sim::{
         actions::{Action, Actions},
         cells::Cell,
-        clock::Clock,
+        clock::{Clock, Epoch},
         ecosystem::{Census, Founders},
         settings::{Life, Rules},
     },
@@ -23,13 +21,14 @@ use crate::{
 /// Simulated seconds between counts, and the most counts kept.
 const INTERVAL: f64 = 1.0;
 const KEPT: usize = 900;
+const NEWS: usize = 9;
 const PLOT_HEIGHT: f32 = 125.0;
 /// Each diet's name and colour.
 const DIETS: [(&str, Color32); 2] =
     [("grazers", Color32::from_rgb(84, 226, 220)), ("hunters", Color32::from_rgb(255, 110, 150))];
 
 #[derive(Resource, Default)]
-struct History {
+struct Records {
     counts: VecDeque<Census>,
     /// The place in [`Census::TRAITS`] of the one that is plotted.
     plotted: usize,
@@ -40,20 +39,19 @@ pub fn has_ecosystem(world: &World) -> bool {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<History>()
-        .add_plugins(news::plugin)
-        .add_systems(Update, (forget.run_if(resource_changed::<Scene>), count).chain());
+    app.init_resource::<Records>()
+        .add_systems(Update, (forget.run_if(resource_changed::<Epoch>), count).chain());
 }
 
-fn forget(mut history: ResMut<History>) {
-    history.counts.clear();
+fn forget(mut records: ResMut<Records>, clock: Res<Clock>, scene: Res<Scene>) {
+    records.counts.retain(|census| census.time <= clock.time() && !scene.is_changed());
 }
 
 fn count(world: &mut World) {
-    let last = world.resource::<History>().counts.back().map_or(f64::MIN, |census| census.time);
+    let last = world.resource::<Records>().counts.back().map_or(f64::MIN, |census| census.time);
     if has_ecosystem(world) && world.resource::<Clock>().time() >= last + INTERVAL {
         let census = Census::of(world);
-        let counts = &mut world.resource_mut::<History>().into_inner().counts;
+        let counts = &mut world.resource_mut::<Records>().into_inner().counts;
         counts.push_back(census);
         counts.drain(..counts.len().saturating_sub(KEPT));
     }
@@ -64,14 +62,14 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         return;
     }
     let closed = theme::side_panel(ui, egui::Panel::right("census"), "Life", |ui| {
-        plots(ui, &mut world.resource_mut::<History>());
+        plots(ui, &mut world.resource_mut::<Records>());
         ui.separator();
-        news::show(ui, world);
+        chronicle::show(ui, world, NEWS, |entry| entry.notable);
     });
     world.resource_mut::<Panels>().census = !closed;
 }
 
-fn plots(ui: &mut egui::Ui, History { counts, plotted }: &mut History) {
+fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
     let now = counts.back().copied().unwrap_or_default();
     ui.horizontal(|ui| {
         for ((name, colour), flock) in DIETS.into_iter().zip(now.flocks) {
@@ -113,15 +111,10 @@ pub fn offer_restocking(ui: &mut egui::Ui, world: &mut World) {
     {
         return;
     }
-    let area = egui::Area::new("restock".into()).pivot(egui::Align2::CENTER_CENTER);
-    area.fixed_pos(ui.available_rect_before_wrap().center()).show(ui.ctx(), |ui| {
-        theme::panel().corner_radius(10).inner_margin(14).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.label("Every cell in the pond has died.");
-                if ui.button("Restock").clicked() {
-                    world.resource_mut::<Actions>().push(Action::Restock);
-                }
-            });
-        });
+    theme::prompt(ui, "restock", ui.available_rect_before_wrap().center(), |ui| {
+        ui.label("Every cell in the pond has died.");
+        if ui.button("Restock").clicked() {
+            world.resource_mut::<Actions>().push(Action::Restock);
+        }
     });
 }
