@@ -1,13 +1,18 @@
 //! Whether `pond` lasts, whether selection is real, and what life costs to simulate.
 //!
-//! `cargo bench --bench ecosystem [-- survival | selection | speed | memory]`.
+//! `cargo bench --bench ecosystem [-- survival | selection | speed | memory | rewind]`.
 
 use std::{alloc::System, num::NonZero, ops::Range, thread, time::Instant};
 
 use bevy::prelude::*;
 use emberpond::{
     scene::Scene,
-    sim::{clock::ticks_in, ecosystem::Census, headless},
+    sim::{
+        clock::ticks_in,
+        ecosystem::Census,
+        headless,
+        history::{self, History},
+    },
 };
 use itertools::Itertools;
 
@@ -21,8 +26,13 @@ const HOUR: usize = 3600;
 
 fn main() {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
-    let parts: [(&str, fn()); 4] =
-        [("survival", survival), ("selection", selection), ("speed", speed), ("memory", memory)];
+    let parts: [(&str, fn()); 5] = [
+        ("survival", survival),
+        ("selection", selection),
+        ("speed", speed),
+        ("memory", memory),
+        ("rewind", rewind),
+    ];
     let wanted =
         parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
     wanted.for_each(|(_, run)| run());
@@ -141,4 +151,30 @@ fn memory() {
         MEMORY.allocated() >> 10
     });
     println!("KiB after each of ten hours: {}", hours.join(", "));
+}
+
+fn rewind() {
+    let mut app = start(POND, UNSEEN_SEEDS.start);
+    let world = app.world_mut();
+    world.init_resource::<History>();
+    History::restart(world);
+    let mut quarters = (0..3).map(|_| {
+        headless::run(world, ticks_in(HOUR as f64 / 4.0));
+        MEMORY.allocated() >> 20
+    });
+    println!(
+        "MiB with a history, after each of three quarters of an hour: {}",
+        quarters.join(", ")
+    );
+    let span = world.resource::<History>().span();
+    let seeks = span.clone().step_by(131).map(|tick| {
+        let start = Instant::now();
+        history::seek(world, tick);
+        start.elapsed()
+    });
+    println!(
+        "slowest seek in the last {} s: {:.1?}",
+        (span.end() - span.start()) / ticks_in(1.0),
+        seeks.max().unwrap_or_default()
+    );
 }

@@ -1,8 +1,9 @@
 //! Times frames, each beside its baseline.
 //!
-//! `cargo bench --bench frames [-- field | pond | sparks]`. The first two open real windows, so with
+//! `cargo bench --bench frames [-- field | pond | sparks | inspector]`. The first two open real windows, so with
 //! no desktop put `xvfb-run -a -s "-screen 0 1280x720x24"` in front.
 
+mod inspector;
 mod sparks;
 mod windows;
 
@@ -15,15 +16,19 @@ fn main() -> Result<()> {
         return Ok(());
     }
     println!("| frame | ms | ratio |\n| --- | --- | --- |");
-    let parts: [(&str, fn() -> Result<()>); 3] =
-        [("field", windows::field), ("pond", windows::pond), ("sparks", sparks::sparks)];
+    let parts: [(&str, fn() -> Result<()>); 4] = [
+        ("field", windows::field),
+        ("pond", windows::pond),
+        ("sparks", sparks::sparks),
+        ("inspector", inspector::inspector),
+    ];
     let wanted =
         parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
     wanted.into_iter().try_for_each(|(_, run)| run())
 }
 
 fn row(frame: &str, ms: f64, ratio: &str) {
-    println!("| {frame} | {ms:.1} | {ratio} |");
+    println!("| {frame} | {ms:.2} | {ratio} |");
 }
 
 fn median(mut times: Vec<f64>) -> f64 {

@@ -1,9 +1,9 @@
 //! The processor's time for one tick and one frame of sparks, beside a `Sprite` for each.
 //!
-//! The wait for the graphics adapter is left out, and the canvas is tiny, so that a software
-//! renderer's own work does not count for either side.
+//! It is the running time of the main thread and of Bevy's pools, as Linux counts it. That leaves
+//! out a software renderer's own threads, which stand in for a GPU.
 
-use std::time::Instant;
+use std::fs;
 
 use bevy::{camera::RenderTarget, prelude::*};
 use emberpond::{
@@ -16,17 +16,25 @@ use emberpond::{
     view::shine,
 };
 
-use crate::{Result, median, row};
+use crate::{Result, row};
 
-const SIZE: UVec2 = UVec2::new(64, 36);
+pub const SIZE: UVec2 = UVec2::new(64, 36);
+const FRAMES: u32 = 40;
 const PER_SHELL: usize = 5000;
+
+/// A scene that has this many sparks from its 90th tick on.
+pub fn scene(count: usize) -> Result<Scene> {
+    let shell = format!("[[shell.lasting.stars]]\ncount = {PER_SHELL}\nlife = 60\nweight = 0.1\n");
+    Ok(Scene::parse(
+        "sparks",
+        &(shell + &"[[firework]]\nshell = 'lasting'\n".repeat(count / PER_SHELL)),
+        None,
+    )?)
+}
 
 pub fn sparks() -> Result<()> {
     for count in [10_000, 50_000, 100_000] {
-        let shell =
-            format!("[[shell.lasting.stars]]\ncount = {PER_SHELL}\nlife = 60\nweight = 0.1\n");
-        let text = shell + &"[[firework]]\nshell = 'lasting'\n".repeat(count / PER_SHELL);
-        let scene = Scene::parse("sparks", &text, None)?;
+        let scene = scene(count)?;
 
         let mut baseline = Studio::empty(SIZE, with_sprites);
         scene.spawn(baseline.app.world_mut());
@@ -41,16 +49,32 @@ pub fn sparks() -> Result<()> {
     Ok(())
 }
 
-fn frame_ms(mut studio: Studio) -> Result<f64> {
-    studio.skip(90)?;
-    let mut times = Vec::new();
-    for _ in 0..40 {
-        studio.settle();
-        let start = Instant::now();
-        studio.advance(1)?;
-        times.push(start.elapsed().as_secs_f64() * 1e3);
+/// Milliseconds that our threads have run for.
+fn processor_ms() -> Result<f64> {
+    let mut nanoseconds = 0.0;
+    for thread in fs::read_dir("/proc/self/task")? {
+        let thread = thread?.path();
+        if thread.ends_with(std::process::id().to_string())
+            || fs::read_to_string(thread.join("comm"))?.contains("Task P")
+        {
+            nanoseconds += fs::read_to_string(thread.join("schedstat"))?
+                .split(' ')
+                .next()
+                .unwrap_or_default()
+                .parse::<f64>()?;
+        }
     }
-    Ok(median(times.split_off(10)))
+    Ok(nanoseconds / 1e6)
+}
+
+pub fn frame_ms(mut studio: Studio) -> Result<f64> {
+    studio.skip(90)?;
+    let mut run =
+        |frames| (0..frames).try_for_each(|_| studio.advance(1).map(|()| studio.settle()));
+    run(10)?;
+    let start = processor_ms()?;
+    run(FRAMES)?;
+    Ok((processor_ms()? - start) / f64::from(FRAMES))
 }
 
 fn with_sprites(app: &mut App, canvas: Handle<Image>) {

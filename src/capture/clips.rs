@@ -9,16 +9,16 @@ use std::{
     thread,
 };
 
-use image::{
-    Delay, DynamicImage, Frame, RgbImage,
-    codecs::gif::{GifEncoder, Repeat},
-};
+use image::RgbImage;
 
 use super::Studio;
 use crate::{failure::Failure, files::Draft, physics::TICK_RATE};
 
 /// From 1 to 30: how much care the choice of a GIF frame's 256 colours gives up for speed.
 const HASTE: i32 = 8;
+
+/// A pixel of a GIF is left as it is until it is out by more levels than this.
+const UNSEEN: u8 = 3;
 
 type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
 
@@ -77,18 +77,31 @@ impl Studio {
     }
 }
 
+/// Each frame holds only the pixels that have visibly changed, which makes the file far smaller.
 fn write_gif(frames: Receiver<RgbImage>, rate: u32, draft: &mut Draft) -> Outcome {
-    let mut encoder = GifEncoder::new_with_speed(draft.writer(), HASTE);
-    encoder.set_repeat(Repeat::Infinite)?;
-    let frame = |picture| {
-        Frame::from_parts(
-            DynamicImage::ImageRgb8(picture).into_rgba8(),
-            0,
-            0,
-            Delay::from_numer_denom_ms(1000, rate),
-        )
+    let Ok(mut shown) = frames.recv() else { return Ok(()) };
+    let (width, height) = (shown.width().try_into()?, shown.height().try_into()?);
+    let mut encoder = gif::Encoder::new(draft.writer(), width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let mut write = |frame| {
+        encoder.write_frame(&gif::Frame {
+            delay: (100 / rate) as u16,
+            dispose: gif::DisposalMethod::Keep,
+            ..frame
+        })
     };
-    Ok(encoder.encode_frames(frames.into_iter().map(frame))?)
+    write(gif::Frame::from_rgb_speed(width, height, &shown, HASTE))?;
+    for picture in frames {
+        let changes = picture.pixels().zip(shown.pixels_mut()).flat_map(|(&new, old)| {
+            if new.0.iter().zip(old.0).all(|(new, old)| new.abs_diff(old) <= UNSEEN) {
+                return [0; 4];
+            }
+            *old = new;
+            [new[0], new[1], new[2], u8::MAX]
+        });
+        write(gif::Frame::from_rgba_speed(width, height, &mut Vec::from_iter(changes), HASTE))?;
+    }
+    Ok(())
 }
 
 fn write_mp4(frames: Receiver<RgbImage>, rate: u32, draft: &mut Draft) -> Outcome {

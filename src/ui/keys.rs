@@ -28,12 +28,12 @@ const fn command(key: Key) -> KeyboardShortcut {
 pub const MENU: [Binding; 10] = [
     (command(Key::O), "Open…", documents::ask_to_open),
     (command(Key::S), "Save…", documents::ask_to_save),
+    (command(Key::Z), "Undo", playback::undo),
     (
         KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
         "Redo",
         playback::redo,
     ),
-    (command(Key::Z), "Undo", playback::undo),
     (plain(Key::F12), "Save a picture", keepsakes::save_picture),
     (plain(Key::G), "Save the last ten seconds as a GIF", keepsakes::save_clip),
     (plain(Key::F11), "Full screen", ambient::toggle_full_screen),
@@ -69,14 +69,14 @@ pub fn obey(mut commands: Commands, mut contexts: EguiContexts) -> Result {
     }
     for event in context.input(|input| input.events.clone()) {
         let Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { continue };
-        // A shortcut with Shift is listed before the same one without.
+        // A shortcut with Shift is listed after the same one without, and wins.
         let fits = |(shortcut, ..): &Binding| {
             shortcut.logical_key == key
                 && modifiers.matches_logically(shortcut.modifiers)
                 && !modifiers.alt
         };
         if let Some((_, _, action)) =
-            MENU.into_iter().chain(KEYS).find(fits).filter(|_| !repeat || REPEATING.contains(&key))
+            MENU.into_iter().chain(KEYS).rfind(fits).filter(|_| !repeat || REPEATING.contains(&key))
         {
             commands.queue(action);
         } else if let Some(&tool) =

@@ -14,6 +14,8 @@ use crate::{
     sim::{ecosystem::Diet, fireworks::Shells},
 };
 
+/// In characters.
+const LONGEST_NAME: usize = 18;
 /// In a narrower window, in points, the buttons lose their words.
 const WORDY: f32 = 1200.0;
 
@@ -26,13 +28,16 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
     egui::Panel::bottom("toolbar").frame(frame).resizable(false).show_inside(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         timeline::show(ui, world);
+        ui.spacing_mut().interact_size.y = 25.0;
         ui.horizontal_wrapped(|ui| {
             main_menu(ui, world);
             let scene = gallery::short_name(world.resource());
             super::fonts::cover(ui.ctx(), &scene);
-            let scene = Button::new(scene).truncate().selected(world.resource::<Panels>().gallery);
+            let scene = Button::new(String::from_iter(scene.chars().take(LONGEST_NAME)))
+                .min_size(egui::vec2(76.0, 0.0))
+                .selected(world.resource::<Panels>().gallery);
             world.resource_mut::<Panels>().gallery ^=
-                ui.add_sized([92.0, 0.0], scene).on_hover_text("Scenes").clicked();
+                ui.add(scene).on_hover_text("Scenes").clicked();
             button(ui, world, "⟲", "Restart the scene (R)", documents::restart);
             ui.separator();
 

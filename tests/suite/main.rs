@@ -3,6 +3,8 @@
 mod architecture;
 mod cases;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod determinism;
 mod eating;
 mod ecosystem;
@@ -10,11 +12,14 @@ mod edits;
 mod figures;
 mod fireworks;
 mod frames;
+mod hands;
+mod history;
 mod known_results;
 mod law;
 mod pictures;
 mod resting;
 mod robustness;
+mod saves;
 mod scene_files;
 mod sound;
 mod support;

@@ -7,7 +7,7 @@ use emberpond::{
     sim::bodies::{Metaball, Position},
     view::Lens,
 };
-use image::RgbImage;
+use image::{AnimationDecoder, RgbImage, codecs::gif::GifDecoder};
 
 use crate::support::*;
 
@@ -120,4 +120,45 @@ fn a_rendered_burst_has_sparks_and_glitter() {
     assert_eq!(bright("sparks = 0\nglitter = 0"), 0);
     assert!(bright("glitter = 0") > 500);
     assert!(bright("sparks = 0") > 50);
+}
+
+#[test]
+fn a_gif_has_twenty_frames_a_second_and_ends_on_the_last_moment() {
+    let folder = Folder::with_scene(
+        "[look]\nstyle = 'raw'\n".to_owned() + &ball("ball", [-10.0, 0.0], [20.0, 0.0], 1.0),
+    );
+    folder.succeeds("render scene.toml --seconds 1 --size 160x90 --output a.GIF");
+    let file = std::io::BufReader::new(std::fs::File::open(folder.path("a.GIF")).unwrap());
+    let frames = GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!((frames.len(), frames[0].delay().numer_denom_ms()), (21, (50, 1)));
+    for (frame, x) in [(0, 30), (10, 80), (20, 130)] {
+        assert!(
+            frames[frame].buffer()[(x, 45)][0] > 240
+                && frames[frame].buffer()[(x + 20, 45)][0] < 20
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_mp4_is_piped_to_ffmpeg_and_without_it_says_so() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::with_scene("");
+    let render = || {
+        let mut command =
+            folder.command("render scene.toml --seconds 0.5 --size 31x20 --output a.mp4");
+        command.env("PATH", folder.path("")).output().unwrap()
+    };
+    assert!(
+        String::from_utf8(render().stderr).unwrap().contains("needs ffmpeg")
+            && !folder.path("a.mp4").exists()
+    );
+
+    // A stand-in that copies its input to its last argument.
+    std::fs::write(folder.path("ffmpeg"), "#!/bin/sh\nfor last; do :; done\n/bin/cat >\"$last\"")
+        .unwrap();
+    std::fs::set_permissions(folder.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    assert!(render().status.success());
+    assert_eq!(folder.path("a.mp4").metadata().unwrap().len(), 16 * 31 * 20 * 3);
 }

@@ -272,7 +272,9 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_emberpond"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
-        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "CARGO_MANIFEST_DIR"] {
+        for variable in
+            ["DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "CARGO_MANIFEST_DIR"]
+        {
             command.env_remove(variable);
         }
         // Preferences stay in the folder, and no test makes a sound or reads the user's own.

@@ -1,120 +1,20 @@
-//! The real window on a virtual display, driven by real input.
+//! Flows in the real window.
 
 use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-    sync::{Mutex, MutexGuard, PoisonError},
-    thread::sleep,
+    fs,
+    os::unix::fs::PermissionsExt,
     time::{Duration, Instant},
 };
 
-use crate::support::*;
+use crate::{desktop::*, support::*};
 
-const SIZE: [usize; 2] = [900, 540];
-const PATIENCE: Duration = Duration::from_secs(60);
-/// The part of the window that shows only the pond: left, top, right, bottom.
-const POND: [usize; 4] = [60, 70, 840, 480];
-
-/// Software rendering takes every core, so windows take turns.
-static TURN: Mutex<()> = Mutex::new(());
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    toy: Option<Process>,
-    _server: Process,
-    display: String,
-    folder: Folder,
-    _turn: MutexGuard<'static, ()>,
-}
+/// Round the middle of the pond, and round a place to its left.
+const MIDDLE: [usize; 4] = [420, 215, 480, 275];
+const LEFT: [usize; 4] = [170, 215, 230, 275];
 
 impl Desktop {
-    fn new(scene: &str) -> Self {
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let folder = Folder::with_scene(scene);
-        let mut server = Command::new("Xvfb")
-            .args([
-                "-displayfd",
-                "1",
-                "-noreset",
-                "-nolisten",
-                "tcp",
-                "-screen",
-                "0",
-                &format!("{}x{}x24", SIZE[0], SIZE[1]),
-            ])
-            .arg("-fbdir")
-            .arg(folder.path(""))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("Xvfb is needed; scripts/test installs it");
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self {
-            toy: None,
-            _server: Process(server),
-            display: format!(":{number}"),
-            folder,
-            _turn: turn,
-        }
-    }
-
-    fn command(&self, options: &str) -> Command {
-        let mut command =
-            self.folder.command(&format!("scene.toml --size {}x{} {options}", SIZE[0], SIZE[1]));
-        command.env("DISPLAY", &self.display);
-        command
-    }
-
-    /// Opens the window and waits until both the water and the toolbar show.
-    fn playing(scene: &str) -> Self {
-        Self::new(scene).restarted()
-    }
-
-    fn restarted(self) -> Self {
-        let mut desktop = self;
-        desktop.toy = None;
-        desktop
-            .wait("an empty screen", |desktop| desktop.brighter(0, [0, 0, SIZE[0], SIZE[1]]) < 200);
-        desktop.toy = Some(Process(desktop.command("--quality high").spawn().unwrap()));
-        desktop.wait("the first frame", |desktop| {
-            desktop.brighter(8, POND) > 0 && desktop.brighter(150, [0, 505, 900, 540]) > 0
-        });
-        desktop.input("search --name Emberpond windowfocus --sync");
-        desktop
-    }
-
-    fn input(&self, commands: &str) {
-        let status = Command::new("xdotool")
-            .args(commands.split(' '))
-            .env("DISPLAY", &self.display)
-            .status();
-        assert!(status.expect("xdotool is needed; scripts/test installs it").success());
-    }
-
-    /// How many pixels of an area have a channel above `level`.
-    fn brighter(&self, level: u8, [left, top, right, bottom]: [usize; 4]) -> usize {
-        let file = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        let pixels = file[file.len() - 4 * SIZE[0] * SIZE[1]..].as_chunks::<4>().0;
-        let area = itertools::iproduct!(top..bottom, left..right);
-        area.filter(|(y, x)| pixels[y * SIZE[0] + x][..3].iter().any(|&channel| channel > level))
-            .count()
-    }
-
-    #[track_caller]
-    fn wait(&self, what: &str, done: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
-        while !done(self) {
-            assert!(start.elapsed() < PATIENCE, "never saw {what}");
-            sleep(Duration::from_millis(20));
-        }
+    fn sees_ball(&self, area: [usize; 4]) -> bool {
+        self.brighter(110, area) > 100
     }
 }
 
@@ -207,4 +107,92 @@ fn mute_is_remembered() {
     let desktop = desktop.restarted();
     desktop.input("key m");
     desktop.wait("it undone", |_| says("muted = false"));
+}
+
+#[test]
+fn tools_add_move_and_erase_a_ball_and_undo_and_redo_follow() {
+    let desktop = Desktop::playing("");
+    desktop.input("key 4 mousemove 450 245 sleep 0.3 click 1");
+    desktop.wait("the added ball", |desktop| desktop.sees_ball(MIDDLE));
+    desktop.input("key ctrl+z");
+    desktop.wait("it undone", |desktop| !desktop.sees_ball(MIDDLE));
+    desktop.input("key ctrl+shift+z");
+    desktop.wait("it redone", |desktop| desktop.sees_ball(MIDDLE));
+
+    desktop.input("key 2 sleep 0.3 mousedown 1 sleep 0.5 mousemove 200 245");
+    desktop.wait("it carried", |desktop| desktop.sees_ball(LEFT) && !desktop.sees_ball(MIDDLE));
+    desktop.input("mouseup 1 key 8 sleep 0.3 click 1");
+    desktop.wait("it erased", |desktop| !desktop.sees_ball(LEFT));
+}
+
+#[test]
+fn a_shot_sends_a_ball_off_and_the_timeline_brings_it_back() {
+    let desktop = Desktop::playing(&ball("cue", [0.0, 0.0], [0.0, 0.0], 1.0));
+    desktop.input("key 3 mousemove 450 245 sleep 0.3 mousedown 1 sleep 0.5 mousemove 480 245");
+    desktop.wait("its foretold path", |desktop| desktop.brighter(150, [250, 235, 400, 255]) > 20);
+    desktop.input("mouseup 1 mousemove 450 400");
+    desktop.wait("it far off", |desktop| desktop.sees_ball(LEFT) && !desktop.sees_ball(MIDDLE));
+    desktop.input("mousemove 14 499 sleep 0.3 click 1");
+    desktop.wait("it back", |desktop| desktop.sees_ball(MIDDLE) && !desktop.sees_ball(LEFT));
+}
+
+#[test]
+fn a_killed_world_is_offered_at_the_next_start() {
+    let desktop = Desktop::playing("");
+    desktop.input("key 4 mousemove 450 245 sleep 0.3 click 1");
+    let autosave = desktop.folder.path("data/emberpond/autosave.toml");
+    desktop.wait("the autosave", |_| {
+        fs::read_to_string(&autosave).is_ok_and(|text| text.contains("[[ball]]"))
+    });
+
+    let desktop = desktop.restarted();
+    assert!(!desktop.sees_ball(MIDDLE));
+    desktop.input("mousemove 525 452 sleep 0.5 click 1");
+    desktop.wait("the ball again", |desktop| desktop.sees_ball(MIDDLE));
+}
+
+#[test]
+fn an_edited_scene_reloads_a_broken_one_does_not_and_dialogs_save_and_open() {
+    let desktop = Desktop::playing(&ball("ball", [0.0, 0.0], [0.0, 0.0], 1.0));
+    let (dialog, saved) = (desktop.folder.path("zenity"), desktop.folder.path("my pond.toml"));
+    fs::write(&dialog, format!("#!/bin/sh\necho '{}'", saved.display())).unwrap();
+    fs::set_permissions(&dialog, PermissionsExt::from_mode(0o755)).unwrap();
+    desktop.input("key ctrl+s");
+    desktop.wait("the save", |_| saved.exists());
+
+    fs::write(desktop.folder.path("scene.toml"), ball("ball", [-9.5, 0.0], [0.0, 0.0], 1.0))
+        .unwrap();
+    desktop.wait("the edit", |desktop| desktop.sees_ball(LEFT) && !desktop.sees_ball(MIDDLE));
+    fs::write(desktop.folder.path("scene.toml"), "[[bal]]").unwrap();
+    desktop.wait("the complaint", |desktop| desktop.brighter(200, [20, 84, 200, 125]) > 50);
+    assert!(desktop.sees_ball(LEFT));
+
+    desktop.input("key ctrl+o");
+    desktop.wait("the saved world", |desktop| desktop.sees_ball(MIDDLE));
+}
+
+#[test]
+fn a_picture_and_a_clip_are_saved_under_free_names() {
+    let desktop = Desktop::playing(&ball("ball", [0.0, 0.0], [3.0, 0.0], 1.0));
+    for taken in ["emberpond-1.png", "emberpond-1.gif"] {
+        fs::write(desktop.folder.path(taken), "mine").unwrap();
+    }
+    desktop.input("key F12 g");
+    for (name, size) in [("emberpond-2.png", (900, 540)), ("emberpond-2.gif", (640, 360))] {
+        desktop.wait(name, |desktop| {
+            image::image_dimensions(desktop.folder.path(name)).ok() == Some(size)
+        });
+        assert_eq!(fs::read(desktop.folder.path(&name.replace('2', "1"))).unwrap(), b"mine");
+    }
+}
+
+#[test]
+fn the_ambient_mode_hides_the_interface_and_starts_a_show() {
+    let desktop = Desktop::playing("");
+    let toolbar = [0, 505, 100, 540];
+    desktop.input("key a");
+    desktop.wait("no toolbar", |desktop| desktop.brighter(150, toolbar) == 0);
+    desktop.wait("a firework", |desktop| desktop.brighter(150, POND) > 200);
+    desktop.input("key Escape");
+    desktop.wait("the toolbar", |desktop| desktop.brighter(150, toolbar) > 0);
 }

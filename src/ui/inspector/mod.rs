@@ -86,12 +86,14 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 }
 
 fn details(ui: &mut egui::Ui, world: &mut World, id: Id, entity: Option<Entity>) {
+    // Clear of the scroll bar.
+    ui.set_max_width(ui.available_width() - 16.0);
     ui.horizontal(|ui| {
         if ui.button("⏴ List").clicked() {
             select(world, None);
         }
         ui.checkbox(&mut world.resource_mut::<Selection>().followed, "Follow")
-            .on_hover_text("Keep it in the middle of the view");
+            .on_hover_text("Zoom in, and keep it in view");
     });
     match entity {
         Some(entity) => components::show(ui, world, id, entity),

@@ -14,6 +14,7 @@ use crate::{
         ecosystem::Genes,
         fireworks::Particle,
         ids::{Directory, Id},
+        settings::Arena,
     },
     ui::{Panels, theme, to_points, to_screen},
     view::{Framing, Lens, Moment},
@@ -25,6 +26,8 @@ const ARROW_TIME: f64 = 0.4;
 const PATH_TIME: f64 = 4.0;
 /// How quickly the camera closes in on it, per second.
 const FOLLOW_RATE: f64 = 8.0;
+/// The least zoom at which it does.
+const FOLLOW_ZOOM: f64 = 2.0;
 /// An ember that goes with more seconds than this left was eaten.
 const UNSPENT: f64 = 0.3;
 
@@ -107,7 +110,11 @@ pub fn mark_selection(ui: &mut egui::Ui, world: &mut World) {
     ));
     if *followed {
         let share = 1.0 - (-FOLLOW_RATE * f64::from(ui.input(|input| input.stable_dt))).exp();
+        let half = world.resource::<Arena>().size / 2.0;
         let mut lens = world.resource_mut::<Lens>();
-        lens.pan = lens.pan.lerp(circle.centre, share);
+        lens.zoom = lens.zoom.lerp(lens.zoom.max(FOLLOW_ZOOM), share);
+        // The view stops at the sides, so that it stays full of pond.
+        let play = half * (1.0 - 1.0 / lens.zoom).max(0.0);
+        lens.pan = lens.pan.lerp(circle.centre.clamp(-play, play), share);
     }
 }
