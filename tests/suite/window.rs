@@ -39,17 +39,17 @@ fn a_click_shows_both_sparks_and_glitter_and_then_darkness_again() {
 #[test]
 fn the_inspector_edits_a_ball_and_neither_clicks_nor_typing_reach_the_world() {
     let desktop = Desktop::playing(&body("ball", "ball", [0.0, 0.0], [0.0, 0.0], 2.0));
-    let (panel, above) = ([640, 0, 900, 60], [230, 110, 390, 170]);
+    let (panel, above) = ([620, 65, 860, 88], [230, 110, 390, 170]);
     desktop.input("mousemove 450 250 click 3");
     desktop.wait("the inspector", |desktop| desktop.brighter(180, [612, 5, 660, 30]) > 0);
     let name = desktop.brighter(150, panel);
 
     // Outside a text field these would hide the interface, close the inspector and pause.
-    desktop.input("mousemove 800 46 click 1 sleep 0.5 key h i space");
+    desktop.input("mousemove 800 76 click 1 sleep 0.5 key h i space");
     desktop.wait("the longer name", |desktop| desktop.brighter(150, panel) > name + 15);
     assert_eq!(desktop.brighter(110, above), 0);
     desktop.input(
-        "mousemove 820 168 sleep 0.3 click 1 sleep 0.5 key BackSpace 6 sleep 0.3 key Return",
+        "mousemove 820 198 sleep 0.3 click 1 sleep 0.5 key BackSpace 6 sleep 0.3 key Return",
     );
     desktop.wait("the ball in its new place", |desktop| desktop.brighter(110, above) > 1000);
 
@@ -88,7 +88,7 @@ fn holding_makes_a_bigger_shell_dragging_a_volley_and_typing_words() {
     });
     dark();
 
-    desktop.input("mousemove 560 521 click 1 sleep 0.5 key H sleep 0.2 key Return");
+    desktop.input("mousemove 680 521 click 1 sleep 0.5 key H sleep 0.2 key Return");
     let (stems, between) = ([[405, 160, 425, 240], [475, 160, 495, 240]], [435, 150, 465, 175]);
     desktop.wait("the letter", |desktop| {
         stems.iter().all(|&stem| desktop.brighter(150, stem) > 150)
@@ -147,7 +147,7 @@ fn a_killed_world_is_offered_at_the_next_start() {
 
     let desktop = desktop.restarted();
     assert!(!desktop.sees_ball(MIDDLE));
-    desktop.input("mousemove 525 452 sleep 0.5 click 1");
+    desktop.input("mousemove 531 453 sleep 0.5 click 1");
     desktop.wait("the ball again", |desktop| desktop.sees_ball(MIDDLE));
 }
 
