@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::{
     audio::AudioPlugin,
+    ecs::message::signal_message_update_system,
     prelude::*,
     render::{
         pipelined_rendering::PipelinedRenderingPlugin,
@@ -63,6 +64,8 @@ impl Studio {
         app.add_plugins((plugins.disable::<PipelinedRenderingPlugin>(), sim::plugin));
         // Ticks are run by hand, so that a picture is of exactly the last one.
         app.insert_resource(Time::<Fixed>::from_duration(Duration::MAX));
+        // Bevy would wait for one of its own ticks before it cleared any messages.
+        app.add_systems(Last, signal_message_update_system);
         let canvas = app.world_mut().add_asset(blank(size));
         furnish(&mut app, canvas.clone());
         app.finish();

@@ -58,9 +58,9 @@ impl History {
         self.snapshots.front().map_or(0, |first| first.counts.ticks)..=self.end
     }
 
-    /// Whether [`undo`] would do anything.
-    pub fn can_undo(&self) -> bool {
-        self.done > 0
+    /// How many actions lie behind the present tick, and so can be undone.
+    pub fn actions_done(&self) -> usize {
+        self.done
     }
 
     /// Whether [`redo`] would do anything.

@@ -2,18 +2,20 @@
 
 use std::{fs, io, path::PathBuf, time::Duration};
 
-use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use bevy::prelude::*;
 use bevy_egui::egui;
 use directories::ProjectDirs;
 
 use super::{documents, jobs, theme};
 use crate::{
     files,
-    scene::{Save, Scene},
-    sim::{clock::Clock, history::History},
+    scene::Scene,
+    sim::{clock::Clock, history::History, ids::Directory},
 };
 
 const INTERVAL: Duration = Duration::from_secs(10);
+/// A world waits that much longer for each this many entities, since copying it is felt.
+const LARGE: usize = 4000;
 /// How long the offer stays over the pond. After that it is in the gallery.
 const OFFER_TIME: Duration = Duration::from_secs(20);
 /// This run's world, and that of the run before.
@@ -24,8 +26,8 @@ pub struct Autosave {
     /// The world of the run before, if there is one.
     earlier: Option<PathBuf>,
     answered: bool,
-    /// The tick that was last saved, and whether anything had been done by then.
-    saved: Option<(u64, bool)>,
+    /// When it last saved, and the tick and the count of actions then.
+    saved: Option<(Duration, (u64, usize))>,
 }
 
 fn path(name: &str) -> io::Result<PathBuf> {
@@ -35,26 +37,30 @@ fn path(name: &str) -> io::Result<PathBuf> {
 /// Adds autosaving to the interface.
 pub fn plugin(app: &mut App) {
     let earlier = NAMES.into_iter().flat_map(path).find(|path| path.exists());
+    let on_exit = save.run_if(on_message::<AppExit>).after(bevy::window::ExitSystems);
     app.insert_resource(Autosave { earlier, ..default() })
-        .add_systems(
-            Update,
-            save.run_if(on_real_timer(INTERVAL).and_then(|jobs: Res<jobs::Jobs>| !jobs.is_busy())),
-        )
-        .add_systems(
-            Last,
-            save.run_if(on_message::<AppExit>)
-                .after(bevy::window::ExitSystems)
-                .before(jobs::finish_writing),
-        );
+        .add_systems(Update, save.run_if(is_due))
+        .add_systems(Last, on_exit.before(jobs::finish_writing));
+}
+
+fn is_due(
+    autosave: Res<Autosave>,
+    (clock, history, directory): (Res<Clock>, Res<History>, Res<Directory>),
+    (time, jobs): (Res<Time<Real>>, Res<jobs::Jobs>),
+) -> bool {
+    let (when, state) = autosave.saved.unwrap_or_default();
+    let interval = INTERVAL * (1 + (directory.count() / LARGE) as u32);
+    time.elapsed() >= when + interval
+        && state != (clock.ticks, history.actions_done())
+        && !jobs.is_writing()
 }
 
 fn save(world: &mut World) {
-    let now = Some((world.resource::<Clock>().ticks, world.resource::<History>().can_undo()));
-    if !documents::is_played(world)
-        || (world.resource::<Autosave>().saved == now && !world.is_resource_changed::<History>())
-    {
+    if !documents::is_played(world) {
         return;
     }
+    let state = (world.resource::<Clock>().ticks, world.resource::<History>().actions_done());
+    let now = Some((world.resource::<Time<Real>>().elapsed(), state));
     let mut autosave = world.resource_mut::<Autosave>();
     if std::mem::replace(&mut autosave.saved, now).is_none()
         && let (Some(earlier), Ok(aside)) = (&mut autosave.earlier, path(NAMES[1]))
@@ -62,7 +68,7 @@ fn save(world: &mut World) {
     {
         *earlier = aside;
     }
-    let save: Save = documents::snap(world);
+    let save = documents::snap(world);
     jobs::write(world, move || {
         let written =
             path(NAMES[0]).and_then(|path| files::write(&path, save.to_toml().as_bytes()));

@@ -47,7 +47,7 @@ pub fn plugin(app: &mut App) {
 /// Whether anything would be lost with this world.
 pub fn is_played(world: &World) -> bool {
     let history = world.resource::<History>();
-    history.can_undo()
+    history.actions_done() > 0
         || (history.span().end() - history.span().start()) as f64
             >= WORTH_KEEPING * crate::physics::TICK_RATE
 }

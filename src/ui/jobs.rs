@@ -13,6 +13,10 @@ pub struct Jobs {
 }
 
 impl Jobs {
+    pub fn is_writing(&self) -> bool {
+        self.running.iter().any(|&(_, writes)| writes)
+    }
+
     pub fn is_busy(&self) -> bool {
         !self.running.is_empty()
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
+    ecs::message::signal_message_update_system,
     prelude::*,
     window::WindowOccluded,
     winit::{UpdateMode, WinitSettings},
@@ -25,7 +26,11 @@ const TRAILING_FRAMES: u32 = 3;
 pub struct FrameCap(pub Option<u32>);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Last, pace_frames);
+    // Bevy clears messages only after a tick. In a pause they would pile up, and an old request to
+    // redraw would be obeyed for ever.
+    let clear_messages =
+        signal_message_update_system.run_if(|time: Res<Time<Virtual>>| time.is_paused());
+    app.add_systems(Last, (pace_frames, clear_messages));
 }
 
 fn pace_frames(

@@ -102,7 +102,7 @@ pub fn ahead(world: &mut World) {
 }
 
 pub fn undo(world: &mut World) {
-    if world.resource::<History>().can_undo() {
+    if world.resource::<History>().actions_done() > 0 {
         travel(world, history::undo);
     }
 }

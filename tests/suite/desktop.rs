@@ -95,6 +95,25 @@ impl Desktop {
         desktop
     }
 
+    /// The hundredths of a second of processor time that the toy uses in the next second.
+    pub fn load(&self) -> u64 {
+        let used = || {
+            let stat = std::fs::read_to_string(format!(
+                "/proc/{}/stat",
+                self.toy.as_ref().unwrap().0.id()
+            ));
+            stat.unwrap()
+                .split(' ')
+                .skip(13)
+                .take(2)
+                .map(|ticks| ticks.parse::<u64>().unwrap())
+                .sum::<u64>()
+        };
+        let before = used();
+        sleep(Duration::from_secs(1));
+        used() - before
+    }
+
     pub fn input(&self, commands: &str) {
         let status = Command::new("xdotool")
             .args(commands.split(' '))

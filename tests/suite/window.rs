@@ -196,3 +196,10 @@ fn the_ambient_mode_hides_the_interface_and_starts_a_show() {
     desktop.input("key Escape");
     desktop.wait("the toolbar", |desktop| desktop.brighter(150, toolbar) > 0);
 }
+
+#[test]
+fn a_paused_toy_stops_drawing() {
+    let desktop = Desktop::playing("[[crowd]]\ncount = 20");
+    desktop.input("mousemove 450 245 key space");
+    desktop.wait("a second with no work", |desktop| desktop.load() <= 1);
+}

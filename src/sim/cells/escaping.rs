@@ -83,11 +83,13 @@ impl Struggle {
         }
     }
 
-    /// Holds the prey back from any wall between it and its predator's `centre`.
-    fn keep_off_walls(&mut self, walls: &Walls, centre: DVec2, radius: f64) {
-        if let Some((share, _)) = walls.cast(centre, self.direction() * self.distance, radius) {
+    /// Holds the prey back from any wall between it and its predator's `centre`, and returns where it is.
+    fn keep_off_walls(&mut self, walls: &Walls, centre: DVec2, radius: f64) -> DVec2 {
+        let direction = self.direction();
+        if let Some((share, _)) = walls.cast(centre, direction * self.distance, radius) {
             self.distance *= share;
         }
+        centre + direction * self.distance
     }
 }
 
@@ -117,8 +119,8 @@ pub fn struggle(
         } else {
             struggle.advance(reach * escape_distance(&predator, ball, &life), &life);
         }
-        struggle.keep_off_walls(physics.walls(), centre, ball.radius.min(predator.radius));
-        let reached = centre + struggle.direction() * struggle.distance;
+        let reached =
+            struggle.keep_off_walls(physics.walls(), centre, ball.radius.min(predator.radius));
         (position.0, velocity.0) = (reached, (reached - position.0) / TICK);
         // A swallowed predator keeps its own prey well inside.
         waiting.extend(
