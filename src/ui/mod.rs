@@ -11,6 +11,7 @@ mod fonts;
 mod gallery;
 mod help;
 mod impact_view;
+mod input_order;
 mod inspector;
 mod jobs;
 mod keepsakes;
@@ -58,6 +59,7 @@ pub fn plugin(app: &mut App) {
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Panels>()
         .add_plugins((
+            input_order::plugin,
             playback::plugin,
             pacing::plugin,
             caption::plugin,

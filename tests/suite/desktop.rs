@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::support::*;
+use crate::folder::Folder;
 
 const SIZE: [usize; 2] = [900, 540];
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -32,6 +32,8 @@ pub struct Desktop {
     _server: Process,
     display: String,
     pub folder: Folder,
+    /// When the toy was last started.
+    pub started: Instant,
     _turn: MutexGuard<'static, ()>,
 }
 
@@ -62,6 +64,7 @@ impl Desktop {
             _server: Process(server),
             display: format!(":{number}"),
             folder,
+            started: Instant::now(),
             _turn: turn,
         }
     }
@@ -87,6 +90,7 @@ impl Desktop {
         desktop.toy = None;
         desktop
             .wait("an empty screen", |desktop| desktop.brighter(0, [0, 0, SIZE[0], SIZE[1]]) < 200);
+        desktop.started = Instant::now();
         desktop.toy = Some(Process(desktop.command("--quality high").spawn().unwrap()));
         desktop.wait("the first frame", |desktop| {
             desktop.brighter(8, POND) > 0 && desktop.brighter(150, [0, 505, 900, 540]) > 0
@@ -112,6 +116,11 @@ impl Desktop {
         let before = used();
         sleep(Duration::from_secs(1));
         used() - before
+    }
+
+    pub fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.toy.as_ref().unwrap().0.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
     }
 
     pub fn input(&self, commands: &str) {

@@ -97,9 +97,12 @@ fn holding_makes_a_bigger_shell_dragging_a_volley_and_typing_words() {
 }
 
 #[test]
-fn mute_is_remembered() {
-    let desktop = Desktop::playing("");
+fn mute_is_remembered_and_damaged_settings_are_set_aside() {
+    let desktop = Desktop::new("");
     let file = desktop.folder.path("config/emberpond/settings.toml");
+    fs::create_dir_all(file.parent().unwrap()).and(fs::write(&file, b"calm = tr\xff")).unwrap();
+    let desktop = desktop.restarted();
+    assert_eq!(fs::read(file.with_extension("broken.toml")).unwrap(), b"calm = tr\xff");
     let says = |line: &str| std::fs::read_to_string(&file).is_ok_and(|text| text.contains(line));
     desktop.input("key m");
     desktop.wait("the saved setting", |_| says("muted = true"));
@@ -112,14 +115,14 @@ fn mute_is_remembered() {
 #[test]
 fn tools_add_move_and_erase_a_ball_and_undo_and_redo_follow() {
     let desktop = Desktop::playing("");
-    desktop.input("key 4 mousemove 450 245 sleep 0.3 click 1");
+    desktop.input("key 4 mousemove 450 245 sleep 0.3 click 1 mousemove 700 400");
     desktop.wait("the added ball", |desktop| desktop.sees_ball(MIDDLE));
     desktop.input("key ctrl+z");
     desktop.wait("it undone", |desktop| !desktop.sees_ball(MIDDLE));
     desktop.input("key ctrl+shift+z");
     desktop.wait("it redone", |desktop| desktop.sees_ball(MIDDLE));
 
-    desktop.input("key 2 sleep 0.3 mousedown 1 sleep 0.5 mousemove 200 245");
+    desktop.input("key 2 mousemove 450 245 sleep 0.3 mousedown 1 sleep 0.5 mousemove 200 245");
     desktop.wait("it carried", |desktop| desktop.sees_ball(LEFT) && !desktop.sees_ball(MIDDLE));
     desktop.input("mouseup 1 key 8 sleep 0.3 click 1");
     desktop.wait("it erased", |desktop| !desktop.sees_ball(LEFT));
@@ -195,6 +198,24 @@ fn the_ambient_mode_hides_the_interface_and_starts_a_show() {
     desktop.wait("a firework", |desktop| desktop.brighter(150, POND) > 200);
     desktop.input("key Escape");
     desktop.wait("the toolbar", |desktop| desktop.brighter(150, toolbar) > 0);
+}
+
+#[test]
+fn a_toy_that_was_stopped_does_not_catch_up() {
+    let desktop = Desktop::playing("[[firework]]\ntime = 1\n[[crowd]]\ncount = 1");
+    let played = desktop.started.elapsed() + Duration::from_secs(1);
+    desktop.signal("STOP");
+    // Long enough for an autosave to be due as soon as it goes on.
+    std::thread::sleep(Duration::from_secs(10));
+    let resumed = Instant::now();
+    desktop.signal("CONT");
+    desktop.input("key 4 mousemove 450 245 click 1");
+    let autosave = desktop.folder.path("data/emberpond/autosave.toml");
+    desktop.wait("the autosave", |_| autosave.exists());
+    let played = played + resumed.elapsed();
+    let save: toml::Table = fs::read_to_string(autosave).unwrap().parse().unwrap();
+    let ticks = save["state"]["counts"]["ticks"].as_integer().unwrap();
+    assert!(ticks as f64 / 60.0 < played.as_secs_f64(), "{ticks} ticks in {played:?}");
 }
 
 #[test]
