@@ -119,7 +119,7 @@ fn check_counts(file: &File) -> Result<(), Fault> {
         for (span, count) in items {
             total = total.saturating_add(count);
             if total > limit {
-                return Err(Fault::new(span, format!("a scene may hold at most {limit} {what}")));
+                return Err(Fault::too_many(span, limit, what));
             }
         }
         Ok(())

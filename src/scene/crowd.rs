@@ -12,7 +12,10 @@ use crate::{
         search::{Circle, Grid},
         walls::Walls,
     },
-    sim::{ecosystem::Diet, limits::Spread},
+    sim::{
+        ecosystem::Diet,
+        limits::{MASS, Spread},
+    },
 };
 
 const DEFAULT_RADIUS: Spread = Spread::exactly(0.2);
@@ -105,7 +108,7 @@ pub fn place_crowd(
             name: None,
             circle,
             velocity: heading * crowd.speed.unwrap_or(DEFAULT_SPEED).pick(rng),
-            mass: crowd.mass.unwrap_or(1.0) * bulk * bulk,
+            mass: MASS.nearest(crowd.mass.unwrap_or(1.0) * bulk * bulk),
             diet: crowd.diet.unwrap_or(if place % HUNTER_IN == HUNTER_IN - 1 {
                 Diet::Hunter
             } else {

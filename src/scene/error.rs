@@ -27,6 +27,10 @@ impl Fault {
         Self { span, cause: cause.into() }
     }
 
+    pub fn too_many(span: Range<usize>, limit: usize, what: &str) -> Self {
+        Self::new(span, format!("a scene may hold at most {limit} {what}"))
+    }
+
     pub fn at_end(cause: &str) -> Self {
         Self::new(usize::MAX..usize::MAX, cause)
     }

@@ -57,6 +57,19 @@ pub struct File {
     pub state: Option<Spanned<State>>,
 }
 
+impl File {
+    /// Takes in the lists of a later piece of the same text.
+    pub fn append(&mut self, more: Self) {
+        self.ball.extend(more.ball);
+        self.cell.extend(more.cell);
+        self.wall.extend(more.wall);
+        self.firework.extend(more.firework);
+        self.flying.extend(more.flying);
+        self.founder.extend(more.founder);
+        self.resting.append(more.resting);
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct State {

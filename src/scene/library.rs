@@ -1,16 +1,21 @@
 //! Finds a scene by name or path.
 
-use std::{fs, io::Read, path::Path};
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
 
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::{Scene, SceneError, words};
+use crate::sim::limits;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
 /// The largest scene file, in bytes.
-const FILE_SIZE: u64 = 512 << 20;
+const FILE_SIZE: u64 = 1 << 30;
 
 fn texts() -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES.files().filter_map(|file| file.path().file_stem()?.to_str().zip(file.contents_utf8()))
@@ -23,6 +28,25 @@ pub fn built_in() -> Vec<(&'static str, String)> {
         .sorted_by_key(|&(name, _)| (name != "pond", name))
         .map(|(name, text)| (name, caption(text)))
         .collect()
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (fs::File::open(path)?, Vec::new());
+    // A pipe does not tell its size beforehand.
+    if file.metadata()?.len() > FILE_SIZE
+        || file.take(FILE_SIZE + 1).read_to_end(&mut bytes)? as u64 > FILE_SIZE
+    {
+        return Err(io::Error::other(format!("a scene may be at most {} GiB", FILE_SIZE >> 30)));
+    }
+    Ok(bytes)
+}
+
+fn nearest_scene(unknown: &str) -> String {
+    let names = || texts().map(|(name, _)| name);
+    match limits::nearest(&unknown.to_lowercase(), names()) {
+        Some(name) => format!("; did you mean the built-in scene `{name}`?"),
+        None => format!("; the built-in scenes are {}", names().sorted().join(", ")),
+    }
 }
 
 impl Scene {
@@ -42,22 +66,13 @@ impl Scene {
         if let Some((name, text)) = texts().find(|(name, _)| name.eq_ignore_ascii_case(&label)) {
             return Self::parse(name, text, seed);
         }
-        let mut bytes = Vec::new();
-        fs::File::open(source)
-            .and_then(|file| file.take(FILE_SIZE + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                let names = built_in().iter().map(|(name, _)| name).join(", ");
-                SceneError::new(
-                    &label,
-                    format!("cannot read it: {error}. The built-in scenes are {names}"),
-                )
-            })?;
-        if bytes.len() as u64 > FILE_SIZE {
-            return Err(SceneError::new(
-                &label,
-                format!("a scene file may be at most {} MiB", FILE_SIZE >> 20),
-            ));
-        }
+        let bytes = read(source).map_err(|error| {
+            let hint = match error.kind() {
+                io::ErrorKind::NotFound => nearest_scene(&label),
+                _ => String::new(),
+            };
+            SceneError::new(&label, format!("cannot read it: {error}{hint}"))
+        })?;
         match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Self::parse(&label, &text, seed),
             (_, _, true) => {

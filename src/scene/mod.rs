@@ -17,6 +17,7 @@ pub mod figures;
 mod file;
 mod library;
 mod look;
+mod pieces;
 mod programme;
 mod save;
 mod saved;

@@ -46,7 +46,7 @@ pub struct Metaball {
 impl Metaball {
     /// One whose mass is 1 at a radius of ½, and otherwise goes with its area.
     pub fn weighing_its_area(radius: f64) -> Self {
-        Self { radius, mass: (4.0 * radius * radius).clamp(limits::MASS.least, limits::MASS.most) }
+        Self { radius, mass: limits::MASS.nearest(4.0 * radius * radius) }
     }
 
     /// The space it takes up.

@@ -41,6 +41,11 @@ impl Limit {
         self.check(value).map_err(|error: serde::de::value::Error| error.to_string())
     }
 
+    /// The number in range that is nearest to `value`.
+    pub fn nearest(self, value: f64) -> f64 {
+        value.clamp(self.least, self.most)
+    }
+
     /// The same numbers in another unit.
     pub const fn of(self, unit: &'static str) -> Self {
         Self { unit, ..self }

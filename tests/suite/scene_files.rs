@@ -43,12 +43,32 @@ fn a_bad_scene_gets_its_file_its_line_and_the_cause() {
         ("[shell.a]\nflash = 1".into(), 1, "has no stars"),
         ("[[firework]]\nposition = [0, 99]".into(), 1, "outside the arena"),
         ("[world\n".into(), 1, "expected `]`"),
+        ("[ball]\nposition = [0, 0]".into(), 1, "write its header in [[ ]]"),
+        ("[[crowd]]\ncount = 2.5".into(), 2, "expected a whole number"),
     ] {
         let message = Scene::parse("my.toml", &text, None).unwrap_err().to_string();
         assert!(
             message.starts_with(&format!("my.toml:{line}: ")) && message.contains(cause),
             "{text}\ngave {message}"
         );
+    }
+}
+
+#[test]
+fn a_long_file_reads_as_a_short_one_does_wherever_its_tables_stand() {
+    let place = |number: u32| format!("position = [{}, {}]", number % 100 * 3, number / 100 * 3);
+    let world = "[world]\nsize = [999, 999]\n";
+    let caption = "caption = '''\n[[ball]]\n'''\n";
+    let inline = (0..5000).map(|number| format!("{{ {} }},\n", place(number)));
+    let inline = format!("{caption}ball = [\n{}]\n{world}", String::from_iter(inline));
+    let mut tables = Vec::from_iter((0..5000).map(|n| format!(" [[ ball ]]\n{}\n", place(n))));
+    tables.insert(3000, world.into());
+    let tables = caption.to_owned() + &tables.concat();
+    assert_eq!(Pond::new(&tables).digest(), Pond::new(&inline).digest());
+
+    for slip in ["radius = 0", "radis = 1", "[world]", "="] {
+        let message = Scene::parse("a", &(tables.clone() + slip), None).unwrap_err().to_string();
+        assert!(message.starts_with("a:10006: "), "{message}");
     }
 }
 
@@ -67,10 +87,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for bytes in [
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         clean.replace('\n', "\r\n").into_bytes(),
         clean.replace(".0", "").replace("shift-time", "Shift-Time").into_bytes(),
     ] {
-        assert_eq!(Folder::with_scene(bytes).succeeds("sim scene.toml --seconds 1"), expected);
+        let (folder, name) = (Folder::new(), "Zoë's first pond.toml");
+        std::fs::write(folder.path(name), bytes).unwrap();
+        let output = folder.command("sim --seconds 1").arg(name).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), expected);
     }
 }
 

@@ -97,7 +97,7 @@ pub fn divide(
         let half = vitality.energy / 2;
         let energy = vitality.take(half);
         let (radius, bulk) = (ball.radius / 2.0, inherited.body() / genes.body());
-        let mass = (ball.mass * bulk * bulk).clamp(limits::MASS.least, limits::MASS.most);
+        let mass = limits::MASS.nearest(ball.mass * bulk * bulk);
         let generation = lineage.generation.saturating_add(1);
         commands.spawn((
             (

@@ -42,6 +42,12 @@ impl Memory {
         self.contact.is_empty()
     }
 
+    /// Takes in the rest of a memory that was read in parts.
+    pub fn append(&mut self, rest: Self) {
+        self.contact.extend(rest.contact);
+        self.body.extend(rest.body);
+    }
+
     /// Whether every number in it is one that the engine could have left.
     pub fn is_sound(&self) -> bool {
         self.contact.iter().all(|bond| {
