@@ -20,6 +20,7 @@ use itertools::Itertools;
 static MEMORY: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
 const POND: &str = include_str!("../assets/scenes/pond.toml");
+const SWARM: &str = include_str!("../assets/scenes/swarm.toml");
 /// The model's numbers were chosen on seeds 1 to 20.
 const UNSEEN_SEEDS: Range<u64> = 1001..1021;
 const HOUR: usize = 3600;
@@ -154,27 +155,26 @@ fn memory() {
 }
 
 fn rewind() {
-    let mut app = start(POND, UNSEEN_SEEDS.start);
-    let world = app.world_mut();
-    world.init_resource::<History>();
-    History::restart(world);
-    let mut quarters = (0..3).map(|_| {
-        headless::run(world, ticks_in(HOUR as f64 / 4.0));
-        MEMORY.allocated() >> 20
-    });
-    println!(
-        "MiB with a history, after each of three quarters of an hour: {}",
-        quarters.join(", ")
-    );
-    let span = world.resource::<History>().span();
-    let seeks = span.clone().step_by(131).map(|tick| {
-        let start = Instant::now();
-        history::seek(world, tick);
-        start.elapsed()
-    });
-    println!(
-        "slowest seek in the last {} s: {:.1?}",
-        (span.end() - span.start()) / ticks_in(1.0),
-        seeks.max().unwrap_or_default()
-    );
+    for (name, text, seconds) in [("pond", POND, HOUR as f64 / 4.0), ("swarm", SWARM, 20.0)] {
+        let mut app = start(text, UNSEEN_SEEDS.start);
+        let world = app.world_mut();
+        world.init_resource::<History>();
+        History::restart(world);
+        let mut memory = (0..3).map(|_| {
+            headless::run(world, ticks_in(seconds));
+            MEMORY.allocated() >> 20
+        });
+        println!("{name}: MiB with a history, every {seconds} s: {}", memory.join(", "));
+        let span = world.resource::<History>().span();
+        let seeks = span.clone().step_by(131).map(|tick| {
+            let start = Instant::now();
+            history::seek(world, tick);
+            start.elapsed()
+        });
+        println!(
+            "{name}: slowest seek in the last {} s: {:.1?}",
+            (span.end() - span.start()) / ticks_in(1.0),
+            seeks.max().unwrap_or_default()
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! The ways a command can fail, each with its exit status.
 
-use std::{fmt::Display, path::Path, process::ExitCode};
+use std::{fmt::Display, io, path::Path, process::ExitCode};
 
 use bevy::prelude::*;
 
@@ -32,6 +32,9 @@ pub enum Failure {
         /// The names of its bodies.
         bodies: String,
     },
+    /// A reader of the output, such as `head`, has seen enough.
+    #[error("nobody is reading")]
+    Unread,
     /// Anything else.
     #[error("{0}")]
     Other(String),
@@ -42,13 +45,23 @@ impl Failure {
         Self::Other(format!("cannot write {}: {error}", path.display()))
     }
 
+    /// The same for what may be a pipe.
+    pub(crate) fn stream(path: &Path, error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::Unread,
+            _ => Self::write(path, error),
+        }
+    }
+
     pub(crate) fn report(&self) -> ExitCode {
-        eprintln!("emberpond: {self}");
-        ExitCode::from(match self {
+        let status = match self {
+            Self::Unread => return ExitCode::SUCCESS,
             Self::Other(_) => 1,
             Self::Scene(_) | Self::Usage(_) => 2,
             Self::Strict { .. } => 3,
-        })
+        };
+        eprintln!("emberpond: {self}");
+        ExitCode::from(status)
     }
 }
 

@@ -18,10 +18,24 @@ pub struct Draft {
 impl Draft {
     /// Make it before the work that fills it, so that a bad path fails early.
     pub fn new(path: &Path) -> io::Result<Self> {
-        let folder = path.parent().unwrap_or(path);
+        // A link stays a link, and what it leads to is replaced.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let earlier = path.metadata().ok();
+        match &earlier {
+            Some(file) if !file.is_file() => Err(io::Error::other("it is not an ordinary file")),
+            Some(file) if file.permissions().readonly() => Err(io::Error::other("it is read-only")),
+            _ => Ok(()),
+        }?;
         // The usual way to make one would leave it readable by its owner alone.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        Ok(Self { file: BufWriter::new(file), path: path.to_owned() })
+        let file = tempfile::Builder::new()
+            .prefix("emberpond-")
+            .suffix(".part")
+            .make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+        if let Some(earlier) = earlier {
+            // Not every file system has permissions.
+            _ = file.as_file().set_permissions(earlier.permissions());
+        }
+        Ok(Self { file: BufWriter::new(file), path })
     }
 
     pub fn writer(&mut self) -> &mut (impl Write + io::Seek + use<>) {

@@ -44,10 +44,13 @@ impl CensusFile {
     }
 
     fn write(&mut self, row: impl serde::Serialize) -> Result<(), Failure> {
-        self.file.serialize(row).map_err(|error| Failure::write(&self.path, error))
+        self.file.serialize(row).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => Failure::stream(&self.path, error),
+            other => unreachable!("a row is plain numbers, but gave {other:?}"),
+        })
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
-        self.file.flush().map_err(|error| Failure::write(&self.path, error))
+        self.file.flush().map_err(|error| Failure::stream(&self.path, error))
     }
 }

@@ -15,6 +15,7 @@ use std::{
 
 use bevy::math::UVec2;
 use clap::{Args, Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     failure::Failure,
@@ -156,13 +157,14 @@ pub fn run() -> ExitCode {
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }
 
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+/// A bar on standard error, if that is a terminal. It goes when it is dropped.
+fn progress(ticks: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+    ProgressBar::new(ticks).with_style(style.expect("the template is valid"))
+}
+
 fn print(write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::new(std::io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure::write("the output".as_ref(), error))
-        }
-        _ => Ok(()),
-    }
+    let written = write(&mut out).and_then(|()| out.flush());
+    written.map_err(|error| Failure::stream("the output".as_ref(), error))
 }

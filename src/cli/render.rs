@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, Run};
+use super::{Failure, Run, progress};
 use crate::{
     capture::{Format, Studio},
     files::Draft,
@@ -46,9 +45,7 @@ fn clip(run: &Run, size: UVec2, format: Format, output: &PathBuf) -> Result<(), 
         return Err(Failure::Usage(format!("a clip may be at most {LONGEST_CLIP} seconds long")));
     }
     let mut studio = Studio::new(&run.load(&[output])?, size)?;
-    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
-        .expect("the template is valid");
-    let bar = ProgressBar::new(run.ticks).with_style(style);
+    let bar = progress(run.ticks);
     studio.film(run.ticks, format, output, |ticks| bar.inc(ticks))
 }
 

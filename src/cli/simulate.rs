@@ -1,11 +1,11 @@
 //! `sim`: a run with no window, and the records kept of it.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
-use super::{Failure, Run, census::CensusFile, print, state::State, trace::Trace};
+use super::{Failure, Run, census::CensusFile, print, progress, state::State, trace::Trace};
 use crate::{
     failure::check_strict,
-    files::Draft,
+    files::{self, Draft},
     scene::{Save, is_save},
     sim::{clock::ticks_in, headless, impacts::Reporting},
 };
@@ -25,22 +25,34 @@ pub struct Options {
     save: Option<PathBuf>,
 }
 
-pub fn simulate(Options { run, trace, census, save }: &Options) -> Result<(), Failure> {
+pub fn simulate(options: &Options) -> Result<(), Failure> {
+    let state = run_and_record(options).map_err(|failure| match (failure, &options.save) {
+        (Failure::Unread, Some(path)) => Failure::write(path, "a reader left before the run's end"),
+        (failure, _) => failure,
+    })?;
+    print(|out| {
+        serde_json::to_writer(&mut *out, &state)?;
+        writeln!(out)
+    })
+}
+
+fn run_and_record(Options { run, trace, census, save }: &Options) -> Result<State, Failure> {
     let mut app = headless::app();
     let world = app.world_mut();
     // A save may replace the save that it went on from.
     let resumed = |save: &&PathBuf| !is_save(save);
     let outputs = trace.iter().chain(census).chain(save.iter().filter(resumed));
     run.load(&Vec::from_iter(outputs))?.spawn(world);
-    let draft = save
-        .as_deref()
-        .map(|path| Draft::new(path).map_err(|error| Failure::write(path, error)))
-        .transpose()?;
+    if let Some(path) = save {
+        // Tried now and dropped, so that an interrupted run leaves nothing behind.
+        Draft::new(path).map_err(|error| Failure::write(path, error))?;
+    }
     let mut trace = trace.as_deref().map(Trace::create).transpose()?;
     let mut census = census.as_deref().map(CensusFile::create).transpose()?;
     world.insert_resource(Reporting(trace.is_some()));
 
     let (mut left, second) = (run.ticks, ticks_in(1.0));
+    let bar = progress(run.ticks);
     let outcome = loop {
         census.iter_mut().try_for_each(|census| census.record(world))?;
         let ticks = left.min(second);
@@ -52,17 +64,14 @@ pub fn simulate(Options { run, trace, census, save }: &Options) -> Result<(), Fa
             break outcome;
         }
         left -= ticks;
+        bar.inc(ticks);
     };
     trace.map_or(Ok(()), Trace::finish)?;
     census.map_or(Ok(()), CensusFile::finish)?;
     outcome?;
-    if let Some((mut draft, path)) = draft.zip(save.as_deref()) {
-        let written = draft.writer().write_all(Save::of(world).to_toml().as_bytes());
-        written.and_then(|()| draft.finish()).map_err(|error| Failure::write(path, error))?;
+    if let Some(path) = save {
+        let written = files::write(path, Save::of(world).to_toml().as_bytes());
+        written.map_err(|error| Failure::write(path, error))?;
     }
-    let state = State::of(world);
-    print(|out| {
-        serde_json::to_writer(&mut *out, &state)?;
-        writeln!(out)
-    })
+    Ok(State::of(world))
 }

@@ -88,11 +88,11 @@ impl Trace {
         serde_json::to_writer(&mut self.file, &line(world, happening))
             .map_err(std::io::Error::from)
             .and_then(|()| writeln!(self.file))
-            .map_err(|error| Failure::write(&self.path, error))
+            .map_err(|error| Failure::stream(&self.path, error))
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
-        self.file.flush().map_err(|error| Failure::write(&self.path, error))
+        self.file.flush().map_err(|error| Failure::stream(&self.path, error))
     }
 }
 

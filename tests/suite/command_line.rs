@@ -91,7 +91,8 @@ fn bad_arguments_and_bad_scenes_exit_with_status_2() {
     for (arguments, cause) in [
         ("sim scene.toml --seconds 1", "scene.toml:2:"),
         ("scene.toml", "scene.toml:2:"),
-        ("sim pnod --seconds 1", "The built-in scenes are pond"),
+        ("sim pnod --seconds 1", "did you mean the built-in scene `pond`?"),
+        ("sim xyz --seconds 1", "the built-in scenes are bounce, break"),
         ("sim pond --seconds -1", "seconds from 0"),
         ("sim pond", "--seconds"),
         ("sim scene.toml --seconds 1 --trace ./scene.toml", "the scene itself"),

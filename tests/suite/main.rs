@@ -11,7 +11,9 @@ mod ecosystem;
 mod edits;
 mod figures;
 mod fireworks;
+mod folder;
 mod frames;
+mod fuzz;
 mod hands;
 mod history;
 mod known_results;
@@ -22,6 +24,7 @@ mod robustness;
 mod saves;
 mod scene_files;
 mod sound;
+mod strain;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -18,6 +18,8 @@ const JAM_STREAK: u16 = 256;
 const JAM_HITS: u32 = 1 << 22;
 /// ...so gaps of up to this share of the radii count as closed.
 const JAM_CONTACT: f64 = 0.01;
+/// After that it is jammed again every this many hits, so that the tick comes to an end.
+const SECOND_WIND: u32 = 256;
 
 impl Engine {
     /// Two hungry bodies start a tick in contact. Returns the work done.
@@ -61,7 +63,10 @@ impl Engine {
                 .for_each(|slot| self.predict_for(slot));
             work = 1;
         } else {
-            self.strike(&mut gathering, jammed, streak);
+            if self.strike(&mut gathering, jammed, streak).jam_loss > 0.0 {
+                // It has used up every round that it was allowed.
+                work = usize::MAX;
+            }
             if jammed && self.is_negligible(slot, party) {
                 self.come_to_rest(slot, party);
             }
@@ -72,7 +77,7 @@ impl Engine {
     }
 
     /// Applies the impact law to a group and sends its bodies on their new ways.
-    fn strike(&mut self, gathering: &mut Gathering, jammed: bool, streak: u16) {
+    fn strike(&mut self, gathering: &mut Gathering, jammed: bool, streak: u16) -> Outcome {
         let laws = self.laws;
         let group = &mut gathering.group;
         let in_pile = gathering.costly_bodies > 2;
@@ -96,7 +101,8 @@ impl Engine {
             let mover = &mut self.movers[slot as usize];
             mover.streak =
                 if mover.since == self.step.now { mover.streak.saturating_add(1) } else { 0 };
-            mover.hits = if jammed { 1 } else { mover.hits + 1 };
+            mover.hits =
+                1 + if jammed { mover.hits.min(JAM_HITS - SECOND_WIND) } else { mover.hits };
             mover.body_hits = mover.body_hits.saturating_add(among_bodies);
             mover.advance(self.step.now, laws.gravity);
             let Body { position, velocity, hungry, .. } = mover.body;
@@ -116,6 +122,7 @@ impl Engine {
             let impact = self.describe(gathering, before, outcome);
             self.reports.push(Report::Impact(self.step.now, Box::new(impact)));
         }
+        outcome
     }
 
     fn describe(&self, gathering: &Gathering, before: Group, outcome: Outcome) -> Impact {

@@ -10,6 +10,8 @@ use super::Group;
 const EXHAUSTIVE: usize = 5;
 /// How many orders a sample has.
 const SAMPLED_ORDERS: usize = 64;
+/// The orders share a group's rounds, but each gets at least this many.
+const FEWEST_ROUNDS: usize = 2000;
 /// Orders agree if no velocity differs by more than this share of the group's top speed.
 const AGREEMENT: f64 = 1e-9;
 
@@ -78,6 +80,7 @@ impl Group {
             };
             (0..SAMPLED_ORDERS).map(|_| shuffled()).collect()
         };
+        let rounds = (rounds / orders.len()).max(rounds.min(FEWEST_ROUNDS));
         orders.into_iter().map(move |order| {
             let mut outcome = self.clone();
             let jam_loss = outcome.in_order(&order, restitution, rounds);
