@@ -12,5 +12,6 @@ mod graphics;
 pub mod physics;
 pub mod scene;
 pub mod sim;
+mod spelling;
 pub mod ui;
 pub mod view;

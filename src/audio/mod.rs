@@ -43,6 +43,13 @@ impl Default for Loudness {
     }
 }
 
+/// ALSA prints a page of complaints when it finds no device, which is no fault here. Call this
+/// before Bevy looks for one.
+pub fn hush_probing() {
+    #[cfg(target_os = "linux")]
+    drop(alsa::Output::local_error_handler());
+}
+
 /// The mixer, shared with the thread that feeds the device.
 #[derive(Asset, Resource, TypePath, Clone, Default)]
 struct Desk(Arc<Mutex<Mixer>>);

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod benchmark;
 mod census;
 mod play;
 mod render;

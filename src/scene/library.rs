@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::{Scene, SceneError, words};
-use crate::sim::limits;
+use crate::spelling;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 
@@ -43,7 +43,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 fn nearest_scene(unknown: &str) -> String {
     let names = || texts().map(|(name, _)| name);
-    match limits::nearest(&unknown.to_lowercase(), names()) {
+    match spelling::nearest(&unknown.to_lowercase(), names()) {
         Some(name) => format!("; did you mean the built-in scene `{name}`?"),
         None => format!("; the built-in scenes are {}", names().sorted().join(", ")),
     }

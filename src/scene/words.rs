@@ -14,7 +14,7 @@ use super::{
     file::{File, VERSION},
     pieces::{self, Piece},
 };
-use crate::sim::limits;
+use crate::spelling;
 
 /// The keys whose values are a person's own words, and keep their letter case.
 const FREE_TEXT: [&str; 5] = ["name", "caption", "text", "picture", "mother"];
@@ -94,5 +94,5 @@ fn explain(message: &str, span: Range<usize>, text: &str) -> Fault {
 fn nearest_word(message: &str) -> Option<&str> {
     let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     let unknown = quoted.next()?.to_lowercase();
-    limits::nearest(&unknown, quoted)
+    spelling::nearest(&unknown, quoted)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::{platform::time::Instant, prelude::*};
 use bevy_egui::egui::{self, Color32, FontId};
 
-use super::{preferences::Newcomer, theme};
+use super::{preferences::FirstTime, theme};
 use crate::{
     scene::Scene,
     sim::{
@@ -62,7 +62,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         painter.rect_filled(
             place.expand2(egui::vec2(12.0, 5.0)),
             12.0,
-            theme::PANEL.gamma_multiply(0.8),
+            theme::PANEL.gamma_multiply(0.96),
         );
         painter.galley(place.min, galley, colour);
         top.y = place.bottom() + 14.0;
@@ -82,7 +82,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         };
         line(format!("{time:.1} s    impacts {impacts}{energy}"), 13.0, theme::ACCENT, 1.0);
     }
-    if world.resource::<Newcomer>().0 {
+    if world.resource::<FirstTime>().0 {
         line("Click anywhere for a firework. Right-click anything to look inside. F1 lists the rest.".into(), 14.0, theme::ACCENT, 1.0);
     }
     if let Some(notice) =

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 
-use super::{Panels, chronicle, theme};
+use super::{Panels, chronicle, theme, timeline::clock_face};
 use crate::{
     scene::Scene,
     sim::{
@@ -83,10 +83,13 @@ fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
             .include_y(0.0)
             .show_grid(false)
             .sense(egui::Sense::hover());
+        // The usual spacing would leave so small a plot with no labels but 0.
+        let time = AxisHints::new_x().label_spacing(24.0..=30.0);
         let plot = plot
             .allow_scroll(false)
             .allow_zoom(false)
-            .x_axis_formatter(|mark, _| format!("{} s", mark.value));
+            .custom_x_axes(vec![time.formatter(|mark, _| clock_face(mark.value))])
+            .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=12.0).min_thickness(26.0)]);
         plot.show(ui, |plot| {
             for (diet, (name, colour)) in DIETS.into_iter().enumerate() {
                 let points =

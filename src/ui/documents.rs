@@ -21,6 +21,13 @@ const WORTH_KEEPING: f64 = 3.0;
 /// How often an opened file is checked for edits.
 pub const WATCH: Duration = Duration::from_millis(500);
 
+/// A dialog that cannot open answers as one that was cancelled does.
+const NO_DIALOG: &str = if cfg!(target_os = "linux") {
+    " If no dialog appeared, install zenity or a desktop portal."
+} else {
+    ""
+};
+
 /// The worlds that were left for others, the latest first.
 #[derive(Resource, Default)]
 pub struct Shelf(pub Vec<Shelved>);
@@ -119,9 +126,7 @@ pub fn ask_to_open(world: &mut World) {
         || bevy::tasks::block_on(answer),
         |world, file| match file {
             Some(file) => open(world, file.into()),
-            None => world.insert_resource(Notice::new(
-                "Nothing was opened. A file can also be dropped on the window.".into(),
-            )),
+            None => world.insert_resource(Notice::new(format!("Nothing was opened.{NO_DIALOG}"))),
         },
     );
 }
@@ -138,7 +143,8 @@ pub fn ask_to_save(world: &mut World) {
         || bevy::tasks::block_on(answer),
         move |world, file| {
             let Some(path) = file.map(PathBuf::from) else {
-                return world.insert_resource(Notice::new("Nothing was saved.".into()));
+                return world
+                    .insert_resource(Notice::new(format!("Nothing was saved.{NO_DIALOG}")));
             };
             // Our own write is no edit to reload.
             world

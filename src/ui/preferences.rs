@@ -15,7 +15,7 @@ use crate::{
 
 /// Whether the player has yet to click on the pond for the first time.
 #[derive(Resource)]
-pub struct Newcomer(pub bool);
+pub struct FirstTime(pub bool);
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,7 +51,7 @@ pub fn plugin(app: &mut App) {
         app.world_mut().resource_mut::<Detail>().field = resolution;
     }
     app.insert_resource(Remembered { saved, seen: saved })
-        .insert_resource(Newcomer(!saved.welcomed))
+        .insert_resource(FirstTime(!saved.welcomed))
         .insert_resource(Calm(saved.calm))
         .insert_resource(saved.quality)
         .insert_resource(FrameCap(saved.frame_cap.map(|cap| cap.max(10))))
@@ -84,7 +84,7 @@ fn load() -> Result<Preferences, Box<dyn Error>> {
 fn remember(
     mut commands: Commands,
     mut remembered: ResMut<Remembered>,
-    (sound, calm, newcomer): (Res<Loudness>, Res<Calm>, Res<Newcomer>),
+    (sound, calm, first_time): (Res<Loudness>, Res<Calm>, Res<FirstTime>),
     (quality, detail, cap): (Res<Quality>, Res<Detail>, Res<FrameCap>),
     buttons: Res<ButtonInput<MouseButton>>,
 ) {
@@ -92,7 +92,7 @@ fn remember(
     let field_resolution =
         if *quality == Quality::Custom { Some(detail.field) } else { seen.field_resolution };
     let now = Preferences {
-        welcomed: !newcomer.0,
+        welcomed: !first_time.0,
         calm: calm.0,
         quality: *quality,
         field_resolution,

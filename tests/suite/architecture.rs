@@ -21,8 +21,19 @@ fn assert_free_of(folder: &Path, words: &[&str]) {
 #[test]
 fn the_simulation_imports_nothing_that_shows_it() {
     let shown = [
-        "view::", "ui::", "cli::", "render::", "window::", "audio::", "winit::", "egui", "hanabi",
+        "view::",
+        "ui::",
+        "cli::",
+        "render::",
+        "window::",
+        "audio::",
+        "winit::",
+        "egui",
+        "hanabi",
         "wgpu",
+        "capture::",
+        "sprite",
+        "camera::",
     ];
     for folder in ["src/sim", "src/scene", "src/physics"] {
         assert_free_of(&repository(folder), &shown);

@@ -12,12 +12,13 @@ mod founding;
 mod genes;
 mod mortality;
 mod names;
+mod senses;
+mod supply;
 
 pub use behaviour::{Intent, Mood};
 use bevy::{ecs::schedule::ScheduleConfigs, ecs::system::ScheduleSystem, prelude::*};
 pub use census::{Census, Flock};
 pub use division::{Dividing, Lineage, Mother};
-pub(super) use embers::sprinkle;
 pub use embers::{Ember, Fuel};
 pub use energy::{EMBER, Ledger, Vitality};
 pub use founding::Founders;
@@ -26,6 +27,7 @@ pub(super) use founding::{restock, stock};
 pub use genes::{Diet, Genes};
 pub use mortality::{Cause, Fading};
 pub use names::name_for;
+pub(super) use supply::sprinkle;
 
 use super::settings::{Life, Rules};
 
@@ -56,7 +58,7 @@ pub(super) fn live() -> ScheduleConfigs<ScheduleSystem> {
 
 /// Where their food comes from.
 pub(super) fn feed() -> ScheduleConfigs<ScheduleSystem> {
-    (embers::kindle_sparks, embers::cool_sparks, embers::supply_embers).chain().run_if(is_alive)
+    (supply::kindle_sparks, supply::cool_sparks, supply::supply_embers).chain().run_if(is_alive)
 }
 
 /// Empties the ecosystem's resources.

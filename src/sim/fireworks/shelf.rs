@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use serde::Serialize;
 
 use super::{Shell, Stars};
-use crate::sim::limits;
+use crate::{sim::limits, spelling};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/shells");
 
@@ -37,7 +37,7 @@ impl Shells {
     pub fn find(&self, name: &str) -> Result<&Shell, String> {
         let name = name.to_lowercase();
         self.get(&name).ok_or_else(|| {
-            let hint = match limits::nearest(&name, self.keys().map(String::as_str)) {
+            let hint = match spelling::nearest(&name, self.keys().map(String::as_str)) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
                 None => format!("the shells are {}", itertools::join(self.keys(), ", ")),
             };

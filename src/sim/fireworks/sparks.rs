@@ -69,7 +69,7 @@ impl Particle {
 #[reflect(Component, Serialize, Deserialize)]
 pub struct Flame {
     /// Its colour early in life, in the middle, and late.
-    #[serde(with = "super::shells::linear")]
+    #[serde(with = "super::colours::linear")]
     pub colours: [Color; 3],
     /// How far its colours run ahead of its age, as a share of its life.
     #[serde(deserialize_with = "limits::coordinate")]

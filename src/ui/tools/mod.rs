@@ -1,13 +1,15 @@
-//! What a click on the pond does. Each tool shows it beforehand.
+//! What a click on the pond does.
 
 mod launcher;
+mod preview;
 mod shot;
 
 use bevy::{math::DVec2, prelude::*};
-use bevy_egui::egui::{self, Color32, Pos2, Stroke};
+use bevy_egui::egui::Pos2;
 pub use launcher::Launcher;
+pub use preview::show;
 
-use super::{inspector, preferences::Newcomer as FirstTime, theme, to_points, to_screen, to_world};
+use super::{inspector, preferences::FirstTime, to_world};
 use crate::{
     physics::search::Circle,
     sim::{
@@ -27,7 +29,6 @@ use crate::{
 
 /// The radius of an added body in the default arena.
 const RADIUS: f64 = 0.5;
-const REFUSED: Color32 = Color32::from_rgb(255, 96, 96);
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tool {
@@ -176,75 +177,4 @@ fn pull(world: &mut World, id: Id, hand: DVec2) -> Option<Action> {
     Edit::new(id, &Position(hand), &world.resource::<AppTypeRegistry>().read())
         .filter(|_| moved)
         .map(Action::Edit)
-}
-
-/// Carries on with a drag, and shows what a click or letting go would do.
-pub fn show(ui: &egui::Ui, world: &mut World, pointer: Option<Pos2>) {
-    launcher::show_charge(ui, world);
-    let Some(pointer) = pointer else { return };
-    let (framing, painter) =
-        (*world.resource::<Framing>(), ui.painter_at(ui.available_rect_before_wrap()));
-    let (point, press) = (to_world(&framing, pointer), world.get_resource::<Press>().copied());
-    let stroke =
-        |allowed: bool| Stroke::new(1.5_f32, if allowed { theme::ACCENT } else { REFUSED });
-    let ghost = |world: &mut World, tool| {
-        let spot = spot(world, tool, point);
-        painter.circle_stroke(
-            pointer,
-            to_points(&framing, spot.radius),
-            stroke(room::for_body(world, spot, None).is_ok()),
-        );
-    };
-    let mark = |world: &mut World, id: Option<Id>, allowed| {
-        id.map(|id| inspector::outline(&painter, world, id, stroke(allowed)))
-    };
-
-    match (press.map_or(*world.resource(), |press| press.tool), press) {
-        (Tool::Firework, _) => {
-            _ = painter.circle_stroke(
-                pointer,
-                9.0,
-                Stroke::new(1.0_f32, theme::WARNING.gamma_multiply(0.35)),
-            )
-        }
-        (tool @ (Tool::Ball | Tool::Cell), _) => ghost(world, tool),
-        (Tool::Feed, _) => {
-            _ = painter.circle_stroke(
-                pointer,
-                to_points(&framing, 1.2),
-                stroke(super::census::has_ecosystem(world)),
-            )
-        }
-        (Tool::Grab, Some(press)) => {
-            mark(world, press.body, true);
-            let action = press.body.and_then(|id| pull(world, id, point));
-            world.resource_mut::<Actions>().extend(action);
-        }
-        (Tool::Shoot, Some(press)) => shot::show(&painter, world, press, point),
-        (tool @ (Tool::Grab | Tool::Shoot), None) => {
-            let body = free_body_at(world, point);
-            if mark(world, body, true).is_none() && tool == Tool::Shoot {
-                ghost(world, tool);
-            }
-        }
-        (Tool::Wall, Some(Press { start, .. })) => {
-            painter.line_segment([to_screen(&framing, start), pointer], stroke(false));
-            if let Some(Wall { from, to }) = room::for_wall(world, Wall { from: start, to: point })
-            {
-                painter.line_segment(
-                    [from, to].map(|end| to_screen(&framing, end)),
-                    Stroke { width: 3.0, ..stroke(true) },
-                );
-            }
-        }
-        (Tool::Wall, None) => _ = painter.circle_filled(pointer, 3.0, theme::ACCENT),
-        (Tool::Erase, _) => {
-            let doomed = erasable_at(world, point);
-            mark(world, doomed, false);
-        }
-        (Tool::Inspect, _) => {
-            let thing = inspector::pick(world, point, |_| true);
-            mark(world, thing, true);
-        }
-    }
 }

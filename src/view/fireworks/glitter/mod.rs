@@ -1,12 +1,14 @@
-//! Rocket exhaust and burst glitter, on `bevy_hanabi`. This is the only file that knows that crate.
+//! Rocket exhaust and burst glitter, on `bevy_hanabi`. This is the only module that knows that crate.
 //!
 //! Emitters are a small pool that lives as long as the app, because each effect reserves memory and
 //! compiles shaders. An emitter has one origin a frame, so requests beyond the pool wait their turn.
 
-use std::{collections::VecDeque, f32::consts::TAU};
+mod effect;
+
+use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use bevy_hanabi::{AlphaMode, EffectSystems, prelude::*};
+use bevy_hanabi::{EffectSystems, prelude::*};
 
 use crate::{
     scene::{Look, Style},
@@ -20,7 +22,6 @@ use crate::{
 };
 
 const EMITTERS: u32 = 3;
-const PARTICLES_PER_EMITTER: u32 = 16_384;
 /// Between the solids and the sparks.
 const DEPTH: f32 = 2.0;
 /// Specks for a burst with the most glitter.
@@ -31,7 +32,6 @@ const EXHAUST_SPECKS: f32 = 70.0;
 const SPECK_LIFE: f32 = 1.0;
 /// The most requests that may wait. Older ones would be too late to belong to their firework.
 const BACKLOG: usize = 24;
-const GOLD: Vec3 = Vec3::new(1.0, 0.58, 0.2);
 
 /// A puff of specks. Each starts somewhere along `sweep` from `origin`, flies unseen as a star would
 /// for part of `delay`, and then lights up, drifts and twinkles.
@@ -75,7 +75,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn_pool(mut commands: Commands, mut effects: ResMut<Assets<EffectAsset>>) {
-    let handle = effects.add(specks());
+    let handle = effects.add(effect::specks());
     for seed in 1..=EMITTERS {
         commands.spawn((
             Name::new(format!("glitter {seed}")),
@@ -89,77 +89,6 @@ fn spawn_pool(mut commands: Commands, mut effects: ResMut<Assets<EffectAsset>>) 
             Emitter { busy_for: SPECK_LIFE },
         ));
     }
-}
-
-fn specks() -> EffectAsset {
-    let writer = ExprWriter::new();
-    let vector = |name| writer.prop(writer.add_property(name, Vec3::ZERO.into()));
-    let number = |name| writer.prop(writer.add_property(name, 1f32.into()));
-    let (origin, sweep, colour, half_arena) =
-        (vector("origin"), vector("sweep"), vector("colour"), vector("half_arena"));
-    let (speed, drag, delay, longest) =
-        (number("speed"), number("drag"), number("delay"), number("life"));
-    let (gravity, scale, size, epoch) =
-        (number("gravity"), number("scale"), number("size"), number("epoch"));
-    let lit = |value: f32| writer.lit(value);
-    let between = |low: f32, high: f32| lit(low).uniform(lit(high));
-    let direction = || {
-        let angle = between(0.0, TAU);
-        angle.clone().cos().vec3(angle.sin(), lit(0.0))
-    };
-    let (age, life) = (writer.attr(Attribute::AGE), writer.attr(Attribute::LIFETIME));
-    let (tint, twinkle, birth_epoch) = (Attribute::F32X3_0, Attribute::F32_0, Attribute::F32_1);
-
-    let unseen = lit(0.0) - age.clone();
-    let coasting = (lit(1.0) - (drag.clone() * age.clone()).exp()) / drag.clone();
-    let depth = between(0.0, 1.0);
-    let flown =
-        direction() * ((lit(1.0) - depth.clone() * depth).sqrt() * speed * coasting.clone());
-    let fallen = writer.lit(Vec3::NEG_Y) * (gravity.clone() * (unseen - coasting) / drag);
-    let lot = between(0.0, 1.0);
-    let births = [
-        (Attribute::AGE, lit(0.0) - delay * lot.clone() * lot.sqrt()),
-        (Attribute::LIFETIME, between(0.3, 1.0) * longest),
-        (Attribute::POSITION, origin + sweep * between(0.0, 1.0) + flown + fallen),
-        (Attribute::VELOCITY, direction() * (between(0.0, 0.45) * scale)),
-        (tint, colour.mix(writer.lit(GOLD), between(0.0, 1.0))),
-        (twinkle, between(14.0, 34.0)),
-        (birth_epoch, epoch.clone()),
-    ];
-
-    let left = (lit(1.0) - age.clone() / life.clone()).saturate();
-    let wave =
-        lit(0.5) + lit(0.5) * (age.clone() * writer.attr(twinkle) + life.clone() * lit(99.0)).sin();
-    let brightness = left * (lit(0.15) + lit(1.3) * wave.clone() * wave.clone() * wave);
-    let same_epoch = lit(1.0) - (writer.attr(birth_epoch) - epoch).abs().min(lit(1.0));
-    let visible = age.step(lit(0.0)) * same_epoch;
-    let updates = [
-        (Attribute::HDR_COLOR, writer.attr(tint).vec4_xyz_w(brightness)),
-        (Attribute::SIZE, size * visible),
-    ];
-
-    let set = |(attribute, value): (Attribute, WriterExpr)| {
-        SetAttributeModifier::new(attribute, value.expr())
-    };
-    let (births, updates) = (births.map(set), updates.map(set));
-    let fall = AccelModifier::new((writer.lit(Vec3::NEG_Y * 0.3) * gravity).expr());
-    let slow = LinearDragModifier::new(lit(2.0).expr());
-    let confine = KillAabbModifier::new(writer.lit(Vec3::ZERO).expr(), half_arena.expr());
-    let mut module = writer.finish();
-    let round = RoundModifier::ellipse(&mut module);
-
-    let spawner = SpawnerSettings::once(0.0.into()).with_emit_on_start(false);
-    let effect = EffectAsset::new(PARTICLES_PER_EMITTER, spawner, module)
-        .with_name("specks")
-        .with_alpha_mode(AlphaMode::Add);
-    let effect = births.into_iter().fold(effect, EffectAsset::init);
-    updates
-        .into_iter()
-        .fold(effect, EffectAsset::update)
-        .update(fall)
-        .update(slow)
-        .update(confine)
-        .render(round)
 }
 
 fn request_glitter(
