@@ -15,7 +15,7 @@ use std::{
 };
 
 use bevy::math::UVec2;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, error::ContextKind};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
@@ -69,6 +69,7 @@ struct Play {
 #[derive(Subcommand)]
 enum Command {
     /// Runs a scene with no window and prints its final state as JSON
+    #[command(alias = "simulate")]
     Sim(simulate::Options),
     /// Runs a scene with no window and saves a picture of its last moment, or a clip of it all
     Render {
@@ -82,6 +83,7 @@ enum Command {
         output: PathBuf,
     },
     /// Lists the built-in scenes
+    #[command(alias = "scene")]
     Scenes {
         /// Accepted like everywhere else; the list does not depend on it
         #[arg(long, value_name = "N")]
@@ -144,7 +146,15 @@ fn ticks(text: &str) -> Result<u64, String> {
 
 /// Runs the program on its arguments.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // clap takes a word after the scene for a command, and would call it one.
+        Err(error) if error.get(ContextKind::InvalidSubcommand).is_some() => {
+            let usage = "expected one scene, or a command as the first word: sim, render or scenes";
+            return Failure::Usage(usage.into()).report();
+        }
+        Err(error) => error.exit(),
+    };
     let result = match cli.command {
         None => play::play(&cli.play),
         Some(Command::Sim(options)) => simulate::simulate(&options),

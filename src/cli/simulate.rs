@@ -7,7 +7,12 @@ use crate::{
     failure::check_strict,
     files::{self, Draft},
     scene::{Save, is_save},
-    sim::{clock::ticks_in, headless, impacts::Reporting},
+    sim::{
+        clock::ticks_in,
+        headless,
+        impacts::Reporting,
+        settings::{Life, Rules},
+    },
 };
 
 #[derive(clap::Args)]
@@ -43,6 +48,9 @@ fn run_and_record(Options { run, trace, census, save }: &Options) -> Result<Stat
     let resumed = |save: &&PathBuf| !is_save(save);
     let outputs = trace.iter().chain(census).chain(save.iter().filter(resumed));
     run.load(&Vec::from_iter(outputs))?.spawn(world);
+    if census.is_some() && world.resource::<Life>().rules != Rules::Ecosystem {
+        return Err(Failure::Usage("--census needs a scene with rules = \"ecosystem\"".into()));
+    }
     if let Some(path) = save {
         // Tried now and dropped, so that an interrupted run leaves nothing behind.
         Draft::new(path).map_err(|error| Failure::write(path, error))?;

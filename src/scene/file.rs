@@ -154,6 +154,7 @@ impl Kind {
 pub struct Crowd {
     #[serde(default)]
     pub kind: Kind,
+    #[serde(deserialize_with = "limits::count")]
     pub count: usize,
     #[serde(default, deserialize_with = "limits::length")]
     pub radius: Option<Spread>,

@@ -9,7 +9,7 @@ use std::{
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
-use super::{Scene, SceneError, words};
+use super::{Scene, SceneError, error::Fault, words};
 use crate::spelling;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
@@ -42,6 +42,9 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn nearest_scene(unknown: &str) -> String {
+    if Path::new(&format!("{unknown}.toml")).is_file() {
+        return format!("; did you mean `{unknown}.toml`?");
+    }
     let names = || texts().map(|(name, _)| name);
     match spelling::nearest(&unknown.to_lowercase(), names()) {
         Some(name) => format!("; did you mean the built-in scene `{name}`?"),
@@ -75,8 +78,10 @@ impl Scene {
         })?;
         match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Self::parse(&label, &text, seed),
-            (_, _, true) => {
-                Err(SceneError::new(&label, "this is not UTF-8 text; save it as UTF-8"))
+            (text, _, true) => {
+                let place = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+                let fault = Fault::new(place..place, "this is not UTF-8 text; save it as UTF-8");
+                Err(fault.locate(&label, &text))
             }
         }
     }

@@ -21,6 +21,7 @@ mod pieces;
 mod programme;
 mod save;
 mod saved;
+mod slips;
 mod spawn;
 mod words;
 

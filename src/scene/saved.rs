@@ -155,7 +155,9 @@ fn check_one(
         () if record.wall.is_none() && record.position.zip(record.velocity).is_none() => {
             "this has no position or no velocity"
         }
-        () if living != [alive; 4] => "this has genes or lacks them, unlike what `rules` says",
+        () if living != [alive; 4] => {
+            "this cell was saved under the other `rules`, which a save cannot change"
+        }
         () if record.inside.is_some() != record.struggle.is_some()
             || (record.inside.is_some() && record.cell.is_none()) =>
         {

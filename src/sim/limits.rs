@@ -95,12 +95,22 @@ impl Limited for DVec2 {
 
 /// Reads two numbers of any size.
 pub fn pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DVec2, D::Error> {
-    match Vec::deserialize(deserializer)?[..] {
+    let fault =
+        |more: &str| D::Error::custom(format!("expected two numbers, as in [1.5, -2]{more}"));
+    match Vec::deserialize(deserializer).map_err(|_| fault(""))?[..] {
         [x, y] => Ok(DVec2::new(x, y)),
-        ref other => Err(D::Error::custom(format!(
-            "expected two numbers, as in [1.5, -2], but found {}; decimals take a point",
-            other.len()
-        ))),
+        [] | [_] => Err(fault("")),
+        ref more => Err(fault(&format!(", but found {}; decimals take a point", more.len()))),
+    }
+}
+
+/// Reads a whole number, however it is written.
+pub fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    if number >= 0.0 && number.fract() == 0.0 {
+        Ok(number as usize)
+    } else {
+        Err(D::Error::custom(format!("expected a whole number from 0 up, not {number}")))
     }
 }
 

@@ -102,6 +102,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<clock::Deadline>()
         .init_resource::<impacts::Reporting>();
     reset(app.world_mut());
+    walls::raise_now(app.world_mut());
 }
 
 /// Empties the world and puts every setting back to its default.

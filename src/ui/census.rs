@@ -73,7 +73,7 @@ fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
     let now = counts.back().copied().unwrap_or_default();
     ui.horizontal(|ui| {
         for ((name, colour), flock) in DIETS.into_iter().zip(now.flocks) {
-            ui.colored_label(colour, format!("{} {name}", flock.count));
+            ui.colored_label(colour, format!("{name} {}", flock.count));
         }
         ui.weak(format!("generation {}", now.generation));
     });
@@ -81,6 +81,7 @@ fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
         let plot = Plot::new(name)
             .height(PLOT_HEIGHT)
             .include_y(0.0)
+            .set_margin_fraction(egui::vec2(0.02, 0.1))
             .show_grid(false)
             .sense(egui::Sense::hover());
         // The usual spacing would leave so small a plot with no labels but 0.

@@ -13,10 +13,16 @@ use bevy_egui::{
 pub fn plugin(app: &mut App) {
     app.add_systems(
         PreUpdate,
-        (place_clicks, modify_keys)
+        (place_clicks, modify_keys, tell_time)
             .after(EguiPreUpdateSet::ProcessInput)
             .before(EguiPreUpdateSet::BeginPass),
     );
+}
+
+/// Bevy's clock lags a frame behind. After an idle wait it would jump between a press and its
+/// release, which would then be too far apart for a click.
+fn tell_time(mut input: Single<&mut EguiInput>, time: Res<Time<Real>>) {
+    input.time = Some(time.startup().elapsed().as_secs_f64());
 }
 
 fn place_clicks(

@@ -17,6 +17,7 @@ mod jobs;
 mod keepsakes;
 mod keys;
 mod pacing;
+mod panels;
 mod playback;
 mod pointer;
 mod preferences;
@@ -27,6 +28,7 @@ mod theme;
 mod timeline;
 mod toolbar;
 mod tools;
+mod typing;
 mod workshop;
 
 pub use ambient::toggle_ambient;
@@ -36,28 +38,17 @@ use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
 };
 pub use inspector::EntityList;
+use panels::Panels;
 pub use preferences::override_preferences;
 
 use crate::view::{Framing, MainCamera};
-
-/// Which parts of the interface are open.
-#[derive(Resource, Default)]
-struct Panels {
-    hidden: bool,
-    settings: bool,
-    inspector: bool,
-    help: bool,
-    workshop: bool,
-    census: bool,
-    gallery: bool,
-    statistics: bool,
-}
 
 /// Adds the interface. It needs the window, the simulation and the view.
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .init_resource::<Panels>()
+        .init_resource::<typing::Typing>()
         .add_plugins((
             input_order::plugin,
             playback::plugin,
@@ -77,7 +68,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, attach_to_main_camera)
         .add_systems(
             EguiPrimaryContextPass,
-            (theme::apply.run_if(run_once), keys::obey, lay_out).chain(),
+            (theme::apply.run_if(run_once), keys::obey, typing::follow, lay_out).chain(),
         );
 }
 
@@ -101,6 +92,8 @@ fn lay_out(world: &mut World) -> Result {
     let shown = !world.resource::<Panels>().hidden;
     if shown {
         toolbar::show(ui, world);
+        let studying = usize::from(impact_view::is_open(world));
+        world.resource_mut::<Panels>().make_room(ui.available_width(), studying);
         settings::show(ui, world);
         workshop::show(ui, world);
         census::show(ui, world);

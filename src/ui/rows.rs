@@ -57,14 +57,15 @@ impl Rows<'_> {
         let current =
             options.iter().find(|(option, _)| option == value).map_or("other", |(_, name)| name);
         self.row(label, |ui| {
-            egui::ComboBox::from_id_salt(label).selected_text(current).width(150.0).show_ui(
-                ui,
-                |ui| {
+            egui::ComboBox::from_id_salt(label)
+                .selected_text(current)
+                .width(150.0)
+                .height(480.0)
+                .show_ui(ui, |ui| {
                     for (option, name) in options {
                         ui.selectable_value(value, option.clone(), *name);
                     }
-                },
-            );
+                });
         });
     }
 }

@@ -12,7 +12,7 @@ pub const TEXT: Color32 = Color32::from_rgb(198, 214, 230);
 pub const PANEL: Color32 = Color32::from_rgb(8, 14, 26);
 
 /// In points.
-const PANEL_WIDTH: f32 = 290.0;
+pub const PANEL_WIDTH: f32 = 290.0;
 
 pub fn apply(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;

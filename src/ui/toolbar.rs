@@ -58,25 +58,30 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
 
             choose_tool(ui, world);
             tool_options(ui, world, wordy);
-            ui.separator();
-
-            let speaker = if world.resource::<Loudness>().muted { "🔇" } else { "🔊" };
-            button(ui, world, speaker, "Mute (M)", keys::toggle_mute);
-            let alive = census::has_ecosystem(world);
-            let panels = world.resource_mut::<Panels>().into_inner();
-            let life = (&mut panels.census, label("📈", "Life"), "Numbers, traits and news (L)");
-            for (open, text, hint) in alive.then_some(life).into_iter().chain([
-                (&mut panels.settings, label("⚙", "Settings"), "Settings"),
-                (
-                    &mut panels.inspector,
-                    label("🔍", "Inspect"),
-                    "Inspector (I), or right-click anything",
-                ),
-            ]) {
-                toggle(ui, open, &text, hint);
+            if wordy {
+                // At the far end, where they stay put as the tool's options change.
+                let layout = egui::Layout::right_to_left(egui::Align::Center);
+                ui.with_layout(layout, |ui| switches(ui, world, label));
+            } else {
+                ui.separator();
+                switches(ui, world, label);
             }
         });
     });
+}
+
+/// Mute, and the side panels.
+fn switches(ui: &mut egui::Ui, world: &mut World, label: impl Fn(&str, &str) -> String) {
+    let speaker = if world.resource::<Loudness>().muted { "🔇" } else { "🔊" };
+    button(ui, world, speaker, "Mute (M)", keys::toggle_mute);
+    let alive = census::has_ecosystem(world);
+    let panels = world.resource_mut::<Panels>().into_inner();
+    toggle(ui, &mut panels.settings, &label("⚙", "Settings"), "Settings");
+    let hint = "Inspector (I), or right-click anything";
+    toggle(ui, &mut panels.inspector, &label("🔍", "Inspect"), hint);
+    if alive {
+        toggle(ui, &mut panels.census, &label("📈", "Life"), "Numbers, traits and news (L)");
+    }
 }
 
 fn toggle(ui: &mut egui::Ui, open: &mut bool, text: &str, hint: &str) {

@@ -53,6 +53,12 @@ fn the_inspector_edits_a_ball_and_neither_clicks_nor_typing_reach_the_world() {
     );
     desktop.wait("the ball in its new place", |desktop| desktop.brighter(110, above) > 1000);
 
+    // Neither a number that is refused nor one that is no number moves it on the way.
+    for keys in ["minus 5 0 0", "minus 5 x"] {
+        desktop.input(&format!("click 1 sleep 0.5 key --delay 200 {keys} Return sleep 0.5"));
+        assert!(desktop.brighter(110, above) > 1000, "{keys} moved it");
+    }
+
     let start = Instant::now();
     while start.elapsed() < Duration::from_secs(2) {
         assert_eq!(
@@ -198,6 +204,16 @@ fn the_ambient_mode_hides_the_interface_and_starts_a_show() {
     desktop.wait("a firework", |desktop| desktop.brighter(150, POND) > 200);
     desktop.input("key Escape");
     desktop.wait("the toolbar", |desktop| desktop.brighter(150, toolbar) > 0);
+}
+
+#[test]
+fn the_shell_editor_opens_on_a_slow_click_in_a_pause_and_its_preview_bursts() {
+    let desktop = Desktop::playing("");
+    desktop.input("key space mousemove 615 521");
+    desktop.wait("it idle", |desktop| desktop.load() <= 1);
+    desktop.input("mousedown 1 sleep 0.15 mouseup 1");
+    let flanks = [[60, 70, 120, 170], [170, 70, 230, 170]];
+    desktop.wait("a burst", |desktop| flanks.iter().all(|&side| desktop.brighter(110, side) > 40));
 }
 
 #[test]

@@ -39,6 +39,7 @@ impl Default for Shell {
 #[serde(default, deny_unknown_fields)]
 pub struct Stars {
     /// How many there are.
+    #[serde(deserialize_with = "limits::count")]
     pub count: usize,
     /// How their velocities are spread.
     pub pattern: Pattern,

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, RichText};
 pub use drawing::draw_over_pond;
 
-use super::theme;
+use super::{caption::Notice, playback, theme};
 use crate::{
     physics::{
         engine::Impact,
@@ -17,6 +17,7 @@ use crate::{
     sim::{
         TickSystems,
         actions::{Action, Actions},
+        bodies::Metaball,
         clock::{Clock, Epoch, Phase},
         happenings::{Happening, Kind},
         ids::{Id, names_in},
@@ -67,13 +68,17 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<ImpactView>()
         .add_systems(
             FixedUpdate,
-            catch_impacts.run_if(super::playback::is_live).after(TickSystems::Finish),
+            catch_impacts.run_if(playback::is_live).after(TickSystems::Finish),
         )
         .add_systems(PostUpdate, freeze_view.before(bevy_egui::EguiPostUpdateSet::EndPass));
 }
 
 /// Shows the next impact of this tick, or else runs on until there is one.
 pub fn next_impact(world: &mut World) {
+    if world.query::<&Metaball>().iter(world).next().is_none() {
+        return world
+            .insert_resource(Notice::new("There are no balls or cells to collide.".into()));
+    }
     let mut view = world.resource_mut::<ImpactView>();
     view.study = None;
     if view.queue.is_empty() {
@@ -81,6 +86,19 @@ pub fn next_impact(world: &mut World) {
         world.resource_mut::<Reporting>().0 = true;
         world.resource_mut::<Time<Virtual>>().unpause();
     }
+}
+
+pub fn is_open(world: &World) -> bool {
+    world.resource::<ImpactView>().study.is_some()
+}
+
+/// Plays `tick` again under another method, which then stays.
+fn replay(world: &mut World, tick: u64, method: Method) {
+    world.insert_resource(ImpactView::default());
+    playback::seek(world, tick - 1);
+    let arena = Arena { impacts: method, ..*world.resource() };
+    world.resource_mut::<Actions>().push(Action::SetArena(arena));
+    next_impact(world);
 }
 
 fn catch_impacts(
@@ -140,12 +158,12 @@ impl Study {
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
     let Some(mut study) = world.resource_mut::<ImpactView>().study.take() else { return };
-    let (mut resumed, mut next) = (false, false);
+    let (mut resumed, mut next, mut chosen, tick) = (false, false, None, study.tick);
     let title = if study.impact.outcome.disputed { "Strict has stopped" } else { "Impact" };
     let closed = theme::side_panel(ui, egui::Panel::right("impact"), title, |ui| {
         describe(ui, world, &study);
         ui.separator();
-        list_methods(ui, world, &mut study);
+        chosen = list_methods(ui, world.resource::<Arena>().impacts, &mut study);
         ui.separator();
         ui.horizontal(|ui| {
             next = ui.button("⏩ Next impact").clicked();
@@ -157,6 +175,8 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         world.resource_mut::<Time<Virtual>>().unpause();
     } else if next {
         next_impact(world);
+    } else if let Some(method) = chosen {
+        replay(world, tick, method);
     }
 }
 
@@ -187,23 +207,22 @@ fn describe(ui: &mut egui::Ui, world: &World, study: &Study) {
     }
 }
 
-fn list_methods(ui: &mut egui::Ui, world: &mut World, study: &mut Study) {
-    let arena = *world.resource::<Arena>();
+/// Returns the one that was clicked.
+fn list_methods(ui: &mut egui::Ui, current: Method, study: &mut Study) -> Option<Method> {
+    let mut chosen = None;
     study.highlighted = None;
-    ui.weak("Where each method would send them, and the energy it leaves. Click one to use it from now on.");
+    ui.weak("Where each method would send them, and the energy it leaves. Click one to use it from this impact on.");
     egui::Grid::new("methods").num_columns(2).show(ui, |ui| {
         for (place, method) in Method::ALL.into_iter().enumerate() {
             let row = ui.selectable_label(
-                method == arena.impacts,
+                method == current,
                 RichText::new(method.name()).color(COLOURS[place]),
             );
             if row.hovered() {
                 study.highlighted = Some(place);
             }
             if row.clicked() {
-                world
-                    .resource_mut::<Actions>()
-                    .push(Action::SetArena(Arena { impacts: method, ..arena }));
+                chosen = Some(method);
             }
             ui.label(study.outcomes[place].as_ref().map_or("orders disagree".into(), |outcome| {
                 format!("{:.2}%", 100.0 * outcome.energy() / study.impact.before.energy())
@@ -211,4 +230,5 @@ fn list_methods(ui: &mut egui::Ui, world: &mut World, study: &mut Study) {
             ui.end_row();
         }
     });
+    chosen
 }

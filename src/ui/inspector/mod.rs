@@ -65,6 +65,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn show(ui: &mut egui::Ui, world: &mut World) {
+    components::settle_draft(world);
     if !world.resource::<Panels>().inspector {
         return;
     }
