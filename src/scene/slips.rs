@@ -76,7 +76,8 @@ pub fn in_syntax(message: &str, span: Range<usize>, text: &str) -> Fault {
 
 pub fn in_meaning(message: &str, span: Range<usize>, text: &str) -> Fault {
     let line = &text[line_round(span.start, text)];
-    if let Some(cause) = advice(&SHAPES, line).filter(|_| message.starts_with("invalid type")) {
+    let is_misshapen = ["invalid type", "expected"].iter().any(|start| message.starts_with(start));
+    if let Some(cause) = advice(&SHAPES, line).filter(|_| is_misshapen) {
         return Fault::new(span, cause);
     }
     let cause = TERMS.iter().fold(message.to_owned(), |cause, (from, to)| cause.replace(from, to));

@@ -87,7 +87,7 @@ impl Level {
         let wider = std::iter::successors(Some(2.0 * tightest), |side| Some(2.0 * side));
         let side = wider.take(DOUBLINGS).take_while(is_roomy).last().unwrap_or(tightest);
         let units_per_length = f64::from(SQUARE) / side;
-        let wanted = (circles.len() * 3 / 4 + 1).next_power_of_two().max(*BUCKETS.start());
+        let wanted = (circles.len() * 5 / 8 + 1).next_power_of_two().max(*BUCKETS.start());
         let buckets = wanted.min(*BUCKETS.end());
         Self {
             largest_radius,
@@ -98,7 +98,7 @@ impl Level {
             trays: vec![Tray::EMPTY; buckets],
             spills: vec![0; buckets],
             count: 0,
-            capacity: wanted * 4 / 3 + 1,
+            capacity: wanted * 8 / 5 + 1,
         }
     }
 
