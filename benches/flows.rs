@@ -58,14 +58,17 @@ fn window() {
         let start = typical(|| Desktop::playing(&scene).started.elapsed().as_secs_f64());
         println!("start to the first frame, {name}: {start:.2} s");
     }
-    let desktop = Desktop::playing("");
+    let (desktop, floor) = (Desktop::playing(""), [300, 200, 600, 470]);
     let click = typical(|| {
-        desktop.wait("darkness", |desktop| desktop.brighter(150, POND) == 0);
+        desktop.wait("darkness", |desktop| desktop.brighter(150, floor) == 0);
         desktop.input("mousemove 450 120 mousedown 1");
-        seconds(|| {
+        let time = seconds(|| {
             desktop.input("mouseup 1");
-            desktop.wait("a rocket", |desktop| desktop.brighter(150, [300, 200, 600, 485]) > 0);
-        })
+            desktop.wait("a rocket", |desktop| desktop.brighter(150, floor) > 0);
+        });
+        desktop.wait("its burst", |desktop| desktop.brighter(150, POND) > 500);
+        desktop.wait("its end", |desktop| desktop.brighter(150, POND) == 0);
+        time
     });
     println!("click to rocket: {:.0} ms", 1e3 * click);
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
-use egui_plot::{AxisHints, Line, Plot};
+use egui_plot::{AxisHints, GridInput, Line, Plot, uniform_grid_spacer};
 
 use super::{Panels, chronicle, theme, timeline::clock_face};
 use crate::{
@@ -84,13 +84,15 @@ fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
             .set_margin_fraction(egui::vec2(0.02, 0.1))
             .show_grid(false)
             .sense(egui::Sense::hover());
-        // The usual spacing would leave so small a plot with no labels but 0.
+        let amount = AxisHints::new_y().label_spacing(10.0..=12.0).min_thickness(26.0);
         let time = AxisHints::new_x().label_spacing(24.0..=30.0);
         let plot = plot
             .allow_scroll(false)
             .allow_zoom(false)
+            .x_grid_spacer(uniform_grid_spacer(round_steps))
+            .y_grid_spacer(uniform_grid_spacer(round_steps))
             .custom_x_axes(vec![time.formatter(|mark, _| clock_face(mark.value))])
-            .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=12.0).min_thickness(26.0)]);
+            .custom_y_axes(vec![amount.formatter(|mark, _| (mark.value as f32).to_string())]);
         plot.show(ui, |plot| {
             for (diet, (name, colour)) in DIETS.into_iter().enumerate() {
                 let points =
@@ -106,6 +108,13 @@ fn plots(ui: &mut egui::Ui, Records { counts, plotted }: &mut Records) {
         }
     });
     plot(ui, "trait", &|census, diet| Some(census.flocks[diet].means?[*plotted]));
+}
+
+/// Up to five marks on an axis. Powers of ten alone would leave so small a plot with none but 0.
+fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> [f64; 3] {
+    let least = (high - low) / 5.0;
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10f64.powf(least.log10().floor()));
+    [steps.into_iter().find(|&step| step >= least).unwrap_or(least); 3]
 }
 
 /// Says so when every cell has died, and offers to start again.

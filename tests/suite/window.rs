@@ -217,6 +217,26 @@ fn the_shell_editor_opens_on_a_slow_click_in_a_pause_and_its_preview_bursts() {
 }
 
 #[test]
+fn a_method_chosen_in_the_impact_view_resolves_that_impact() {
+    let desktop = Desktop::playing(&case("one-hits-two"));
+    desktop.input("key space sleep 0.3 key r sleep 0.3 key n");
+    const COMPOSE: usize = 193;
+    const AVERAGE: usize = 280;
+    // The chosen method's row is lit.
+    let is_lit = |desktop: &Desktop, y| desktop.brighter(90, [621, y - 4, 626, y + 4]) > 30;
+    desktop.wait("the impact", |desktop| is_lit(desktop, COMPOSE));
+    desktop
+        .input(&format!("mousemove 650 {AVERAGE} sleep 0.3 click 1 sleep 0.3 mousemove 750 450"));
+    desktop.wait("it again", |desktop| is_lit(desktop, AVERAGE) && !is_lit(desktop, COMPOSE));
+
+    let autosave = desktop.folder.path("data/emberpond/autosave.toml");
+    desktop.wait("the cue leave at 1/8", |_| {
+        let Ok(text) = fs::read_to_string(&autosave) else { return false };
+        (Pond::new(&text).velocity("cue").x + 0.125).abs() < 1e-9
+    });
+}
+
+#[test]
 fn a_toy_that_was_stopped_does_not_catch_up() {
     let desktop = Desktop::playing("[[firework]]\ntime = 1\n[[crowd]]\ncount = 1");
     let played = desktop.started.elapsed() + Duration::from_secs(1);

@@ -66,6 +66,7 @@ struct Study {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ImpactView>()
+        .add_systems(First, forget.run_if(resource_changed::<Epoch>))
         .add_systems(
             FixedUpdate,
             catch_impacts.run_if(playback::is_live).after(TickSystems::Finish),
@@ -101,6 +102,10 @@ fn replay(world: &mut World, tick: u64, method: Method) {
     next_impact(world);
 }
 
+fn forget(mut view: ResMut<ImpactView>) {
+    *view = ImpactView { hunting: view.hunting, ..default() };
+}
+
 fn catch_impacts(
     mut view: ResMut<ImpactView>,
     mut happenings: MessageReader<Happening>,
@@ -122,10 +127,10 @@ fn freeze_view(
     mut commands: Commands,
     mut view: ResMut<ImpactView>,
     mut reporting: ResMut<Reporting>,
-    (time, clock, arena, epoch): (Res<Time<Virtual>>, Res<Clock>, Res<Arena>, Res<Epoch>),
+    (time, clock, arena): (Res<Time<Virtual>>, Res<Clock>, Res<Arena>),
 ) {
     let stale = view.study.as_ref().is_some_and(|study| study.tick != clock.ticks);
-    if epoch.is_changed() || stale || !time.is_paused() {
+    if stale || !time.is_paused() {
         view.study = None;
         view.queue.clear();
     } else if clock.phase == Phase::Between {
