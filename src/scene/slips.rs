@@ -9,8 +9,9 @@ use super::{error::Fault, file::File};
 use crate::spelling;
 
 /// A pattern in a line that does not parse, and what is then wrong with it.
-const SYNTAX: [(&str, &str); 10] = [
+const SYNTAX: [(&str, &str); 11] = [
     ("“|”|‘|’", "quotes must be straight, as in \"this\""),
+    ("\u{a0}", "this line has a no-break space; type a plain one"),
     ("−|–", "a minus must be a plain -"),
     (r#"= *"[^"]*\\"#, "a backslash needs single quotes, as in 'C:\\pictures\\me.png'"),
     (r"= *\(", "a pair goes in square brackets, as in [1.5, -2]"),

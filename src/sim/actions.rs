@@ -9,7 +9,7 @@ use super::{
     clock::Clock,
     ecosystem,
     edits::{self, Edit},
-    fireworks::{Launch, Shell, Shells},
+    fireworks::{self, Launch, Shell, Shells},
     hands::{self, Newcomer},
     history::History,
     ids::Id,
@@ -94,7 +94,10 @@ impl Action {
     fn apply(self, world: &mut World) -> Result<(), String> {
         let touches_bodies = matches!(self, Self::Edit(_) | Self::Erase(_));
         match self {
-            Self::Launch(launch) => launch.apply(world)?,
+            Self::Launch(launch) => {
+                launch.apply(world)?;
+                fireworks::thin_sky(world);
+            }
             Self::SetShell(name, shell) => {
                 let shells = world
                     .resource::<Shells>()

@@ -224,3 +224,14 @@ fn sim_writes_a_census_row_for_each_second() {
     assert!(rows.iter().all(|row| row["energy_entered"]
         == row["energy_held"] + row["energy_spent"] + row["energy_faded"]));
 }
+
+#[test]
+fn sixty_clicks_a_second_neither_fill_the_sky_nor_choke_the_pond() {
+    let mut pond = Pond::built_in("pond");
+    for tick in 0..2400 {
+        pond.launch("peony", [f64::from(tick % 29 - 14), f64::from(tick % 13 - 6)]).tick();
+        assert!(pond.count::<emberpond::sim::fireworks::SparkOf>() < 15_000);
+    }
+    assert!(pond.times_of("burst peony").len() > 2300);
+    assert!(pond.count::<emberpond::sim::cells::Cell>() < 300);
+}

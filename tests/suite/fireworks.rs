@@ -205,11 +205,11 @@ fn a_festival_has_singles_pairs_rests_and_a_finale_and_a_gentle_show_stays_gentl
 
 #[test]
 fn at_the_spark_limit_the_oldest_give_way() {
-    let mut pond = Pond::new("[[shell.big.stars]]\ncount = 20000\nlife = 30");
-    for _ in 0..9 {
-        pond.launch("big", [0.0, -8.0]).tick();
-    }
-    pond.run(0.7).launch("classic", [0.0, -8.0]).run_until("burst classic");
+    let launch = |time: f64, shell| format!("[[firework]]\ntime = {time}\nshell = '{shell}'\n");
+    let barrage = String::from_iter((0..9).map(|tick| launch(f64::from(tick) / 60.0, "big")));
+    let shell = "[[shell.big.stars]]\ncount = 20000\nlife = 30\n";
+    let mut pond = Pond::new(&(barrage + &launch(0.9, "classic") + shell));
+    pond.run_until("burst classic");
     assert_eq!(pond.count::<Particle>(), limits::SPARKS);
     assert_eq!(pond.all::<Particle>().iter().filter(|spark| spark.life < 30.0).count(), 400);
     assert!(pond.world().resource::<Directory>().find(Id(4)).is_none());

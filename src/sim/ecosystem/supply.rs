@@ -27,6 +27,8 @@ const SINKING: f64 = 0.03;
 const FEAST: f64 = 36.0;
 /// ...and the most that any leaves.
 const LARGEST_FEAST: u64 = 200;
+/// More shells than this in the sky share this many feasts, so that a barrage cannot choke the pond.
+const FEASTS: f64 = 5.0;
 /// The embers in a pinch that a player throws, and their top speed.
 const PINCH: (u32, f64) = (10, 1.5);
 
@@ -43,12 +45,15 @@ pub fn kindle_sparks(
     fireworks: Query<(Entity, &Firework, Option<&Fuel>, Option<&Sparks>), Without<Fuse>>,
     ids: Query<&Id>,
 ) {
+    // A cell's own burst has its hue, and brings its own energy.
+    let shells = fireworks.iter().filter(|(_, firework, ..)| firework.hue.is_none()).count();
+    let share = (FEASTS / shells as f64).min(1.0);
     for (entity, firework, fuel, sparks) in &fireworks {
         let energy = match fuel {
             Some(Fuel { energy: 0 }) => continue,
             Some(fuel) => fuel.energy,
             None => {
-                let energy = (FEAST * firework.power) as u64 * EMBER;
+                let energy = (FEAST * firework.power * share) as u64 * EMBER;
                 ledger.entered += energy;
                 energy
             }

@@ -22,4 +22,4 @@ pub use shells::{Shell, Stars};
 pub use show::Show;
 pub(super) use show::launch_show;
 pub use sparks::{Flame, Particle, SparkOf, Sparks, Split, drift};
-pub(super) use sparks::{expire, fly_sparks};
+pub(super) use sparks::{expire, fly_sparks, thin_sky};

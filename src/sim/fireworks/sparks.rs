@@ -1,6 +1,7 @@
 //! Sparks fly, bounce off walls and burn out.
 
 use bevy::{math::DVec2, prelude::*};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Firework, Fuse, Stars};
@@ -21,6 +22,9 @@ const RESTITUTION: f64 = 0.55;
 const BOUNCES: usize = 4;
 /// The angular frequency at which a swaying spark flutters.
 const FLUTTER: f64 = 4.0;
+/// With more sparks than this in the sky, a player's launch puts out this many fireworks.
+const CROWDED: usize = 10_000;
+const PUT_OUT: usize = 2;
 
 /// A speck that flies under gravity and drag until its time is up.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
@@ -170,6 +174,17 @@ pub fn fly_sparks(
                 (rebound(step * (1.0 - share)), rebound(*velocity), 0.0);
         }
     });
+}
+
+/// Puts out the oldest fireworks if the sky is crowded, to make room for one that a player launches.
+///
+/// A slow world gets more clicks for each of its seconds, which would slow it further without end.
+pub fn thin_sky(world: &mut World) {
+    let mut burning = world.query::<(&Id, Entity, &Sparks)>();
+    if burning.iter(world).map(|(.., sparks)| sparks.len()).sum::<usize>() > CROWDED {
+        let oldest = burning.iter(world).map(|(&id, entity, _)| (id, entity)).k_smallest(PUT_OUT);
+        oldest.for_each(|(_, firework)| _ = world.despawn(firework));
+    }
 }
 
 /// Frees burnt-out sparks, the oldest of any past the limit, and each firework with its last one.

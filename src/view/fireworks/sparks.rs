@@ -154,7 +154,9 @@ pub fn paint_sparks(
 
     for (shown, velocity, _) in rockets.iter().filter(|(.., fuse)| fuse.remaining > 0.0) {
         let (position, colour) = (shown.at(&moment), ROCKET.0 * strength);
-        let (velocity, size, trail) = (velocity.0.as_vec2(), ROCKET.1 * scale, ROCKET.2);
+        let (velocity, size) = (velocity.0.as_vec2(), ROCKET.1 * scale);
+        // Its trail does not reach below the floor that it left.
+        let trail = ROCKET.2.min((position.y + arena.size.y / 2.0) as f32 / velocity.y.abs());
         let ribbon =
             Ribbon { position, velocity, colour, size, trail, core: strength, ..default() };
         straight.add(ribbon.quad(&framing));
