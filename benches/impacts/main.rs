@@ -137,7 +137,8 @@ fn build_peer(features: &str) -> Result<PathBuf> {
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/rapier/Cargo.toml");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rapier");
     let status = Command::new(env!("CARGO"))
-        .args(["build", "--release", "--quiet", "--features", features, "--manifest-path"])
+        .args(["build", "--release", "--quiet", "--examples", "--features", features])
+        .arg("--manifest-path")
         .arg(manifest)
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_INCREMENTAL", "0")
@@ -148,7 +149,7 @@ fn build_peer(features: &str) -> Result<PathBuf> {
     }
     let suffix = std::env::consts::EXE_SUFFIX;
     let program = folder.join(format!("peer-{features}{suffix}"));
-    std::fs::copy(folder.join(format!("release/rapier-peer{suffix}")), &program)?;
+    std::fs::copy(folder.join(format!("release/examples/peer{suffix}")), &program)?;
     Ok(program)
 }
 

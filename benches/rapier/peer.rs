@@ -1,6 +1,6 @@
-//! Runs one job on Rapier: `rapier-peer SOLVER_ITERATIONS < job.json`.
+//! Runs one job on Rapier: `peer SOLVER_ITERATIONS < job.json`.
 
-#[path = "../../impacts/job.rs"]
+#[path = "../impacts/job.rs"]
 mod job;
 
 use std::{error::Error, io, time::Instant};
