@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --bench ecosystem [-- survival | selection | speed | memory | rewind]`.
 
+#[path = "common/parts.rs"]
+mod parts;
+
 use std::{alloc::System, num::NonZero, ops::Range, thread, time::Instant};
 
 use bevy::prelude::*;
@@ -26,7 +29,6 @@ const UNSEEN_SEEDS: Range<u64> = 1001..1021;
 const HOUR: usize = 3600;
 
 fn main() {
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
     let parts: [(&str, fn()); 5] = [
         ("survival", survival),
         ("selection", selection),
@@ -34,9 +36,7 @@ fn main() {
         ("memory", memory),
         ("rewind", rewind),
     ];
-    let wanted =
-        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
-    wanted.for_each(|(_, run)| run());
+    parts::chosen(parts).for_each(|run| run());
 }
 
 fn start(text: &str, seed: u64) -> App {

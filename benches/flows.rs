@@ -8,6 +8,8 @@ mod desktop;
 #[path = "../tests/suite/folder.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod folder;
+#[path = "common/parts.rs"]
+mod parts;
 
 use std::time::Instant;
 
@@ -18,12 +20,9 @@ use folder::Folder;
 const SEED: &str = "--seed 4242";
 
 fn main() {
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
     let parts: [(&str, fn()); 4] =
         [("window", window), ("files", files), ("render", render), ("scenes", scenes)];
-    let wanted =
-        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
-    wanted.for_each(|(_, run)| run());
+    parts::chosen(parts).for_each(|run| run());
 }
 
 /// The median of three.

@@ -4,14 +4,15 @@
 //! no desktop put `xvfb-run -a -s "-screen 0 1280x720x24"` in front.
 
 mod inspector;
+#[path = "../common/parts.rs"]
+mod parts;
 mod sparks;
 mod windows;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
-    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
-    if words == [windows::BARE] {
+    if parts::words() == [windows::BARE] {
         windows::open_bare();
         return Ok(());
     }
@@ -22,9 +23,7 @@ fn main() -> Result<()> {
         ("sparks", sparks::sparks),
         ("inspector", inspector::inspector),
     ];
-    let wanted =
-        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name));
-    wanted.into_iter().try_for_each(|(_, run)| run())
+    parts::chosen(parts).try_for_each(|run| run())
 }
 
 fn row(frame: &str, ms: f64, ratio: &str) {

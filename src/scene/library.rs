@@ -46,7 +46,7 @@ fn nearest_scene(unknown: &str) -> String {
         return format!("; did you mean `{unknown}.toml`?");
     }
     let names = || texts().map(|(name, _)| name);
-    match spelling::nearest(&unknown.to_lowercase(), names()) {
+    match spelling::nearest(unknown, names()) {
         Some(name) => format!("; did you mean the built-in scene `{name}`?"),
         None => format!("; the built-in scenes are {}", names().sorted().join(", ")),
     }

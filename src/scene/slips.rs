@@ -20,8 +20,9 @@ const SYNTAX: [(&str, &str); 11] = [
     (r"[-=\[, ]\.[0-9]|[0-9]\.($|[ ,\]])", "a point needs a digit on both sides, as in 0.5"),
     (r"= *\[.*[0-9] +-?[0-9]", "the numbers in a list need commas between them"),
     (r"= *-?[0-9.]+ *[a-df-z%]", "a number takes no unit"),
-    (r"= *\[[^\]]*[^\],\[ ] *$", "this list has no closing ]"),
+    UNCLOSED,
 ];
+const UNCLOSED: (&str, &str) = (r"= *\[[^\]]*[^\],\[ ] *$", "this list has no closing ]");
 
 /// The same for a line that parses, but is not of the shape that its key wants.
 const SHAPES: [(&str, &str); 5] = [
@@ -68,7 +69,7 @@ pub fn in_syntax(message: &str, span: Range<usize>, text: &str) -> Fault {
     // A list that is left open fails only on the next line.
     let before = line_round(text[..line.start].trim_end().len(), text);
     let is_key = text[line.clone()].contains('=') || text[line.clone()].starts_with('[');
-    let unclosed = advice(&SYNTAX[SYNTAX.len() - 1..], &text[before.clone()]);
+    let unclosed = advice(&[UNCLOSED], &text[before.clone()]);
     match unclosed.filter(|_| is_key || text[line.clone()].trim().is_empty()) {
         Some(cause) => Fault::new(before, cause),
         None => Fault::new(span, advice(&SYNTAX, &text[line]).unwrap_or(message)),
@@ -78,7 +79,7 @@ pub fn in_syntax(message: &str, span: Range<usize>, text: &str) -> Fault {
 pub fn in_meaning(message: &str, span: Range<usize>, text: &str) -> Fault {
     let line = &text[line_round(span.start, text)];
     let is_misshapen = ["invalid type", "expected"].iter().any(|start| message.starts_with(start));
-    if let Some(cause) = advice(&SHAPES, line).filter(|_| is_misshapen) {
+    if is_misshapen && let Some(cause) = advice(&SHAPES, line) {
         return Fault::new(span, cause);
     }
     let cause = TERMS.iter().fold(message.to_owned(), |cause, (from, to)| cause.replace(from, to));
@@ -112,7 +113,7 @@ fn hint_for_unknown(cause: &str) -> Option<String> {
     } else if !homes.is_empty() {
         Some(format!("; it belongs under {homes}"))
     } else {
-        let nearest = spelling::nearest(&unknown.to_lowercase(), quoted)?;
+        let nearest = spelling::nearest(unknown, quoted)?;
         Some(format!("; did you mean `{nearest}`?"))
     }
 }

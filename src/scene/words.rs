@@ -22,8 +22,13 @@ const FREE_TEXT: [&str; 5] = ["name", "caption", "text", "picture", "mother"];
 pub fn read(text: &str) -> Result<File, Fault> {
     let (settings, lists) = pieces::cut(text)?;
     let mut file = read_piece(&settings, text)?;
-    let read = |_, piece: &[Piece]| read_piece(&piece[0], text);
-    for more in lists.par_chunk_map(&TaskPool::new(), 1, read) {
+    let read = |piece| read_piece(piece, text);
+    // Most scenes are too short to be worth starting threads for.
+    let lists = match lists.len() {
+        ..=1 => lists.iter().map(read).collect(),
+        _ => lists.par_chunk_map(&TaskPool::new(), 1, |_, piece| read_piece(&piece[0], text)),
+    };
+    for more in lists {
         file.append(more?);
     }
     Ok(file)

@@ -64,7 +64,7 @@ impl Engine {
             work = 1;
         } else {
             if self.strike(&mut gathering, jammed, streak).jam_loss > 0.0 {
-                // It has used up every round that it was allowed.
+                // A jam may have taken thousands of rounds, so the deadline is due a look.
                 work = usize::MAX;
             }
             if jammed && self.is_negligible(slot, party) {
