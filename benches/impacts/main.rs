@@ -20,7 +20,7 @@ use emberpond::{
     scene::Scene,
     sim::{
         bodies::{Metaball, Position, Velocity},
-        cells::Inside,
+        cells::{Cell, Inside},
         headless,
         settings::Arena,
     },
@@ -101,6 +101,9 @@ fn run_ours(scenario: &Scenario) -> Result<(Job, Outcome, usize)> {
     headless::run(world, 1);
     let empty = MEMORY.allocated();
     scene.spawn(world);
+    if scenario.truce {
+        world.query::<&mut Cell>().iter_mut(world).for_each(|mut cell| cell.safe_for = 1e9);
+    }
     headless::run(world, scenario.settling_ticks);
 
     let arena = *world.resource::<Arena>();

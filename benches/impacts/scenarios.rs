@@ -7,6 +7,8 @@ pub struct Scenario {
     /// How many times faster than Rapier we mean to be.
     pub target: Option<f64>,
     pub scene: String,
+    /// Whether its cells are safe for good, so that all stay solid as Rapier's discs do.
+    pub truce: bool,
     /// Ticks that we run before the common starting state is taken.
     pub settling_ticks: u64,
     pub warm_up_ticks: u64,
@@ -35,6 +37,7 @@ pub fn all() -> Vec<Scenario> {
         name,
         target,
         scene,
+        truce: false,
         settling_ticks: 0,
         warm_up_ticks: 30,
         timed_ticks,
@@ -50,6 +53,7 @@ pub fn all() -> Vec<Scenario> {
     );
     let bullet =
         gas(9_999, 0.2) + "[[ball]]\nposition = [0, 0]\nvelocity = [4000, 3000]\nradius = 0.5\n";
+    let cells = arena(usual) + &crowd("cell", 10_000);
     let pile = "[world]\nsize = [50, 70]\ngravity = [0, -10]\nrestitution = 0.5\n\
                 [[crowd]]\nkind = 'ball'\ncount = 1000\nradius = [0.35, 0.65]\nspeed = 1\n";
     vec![
@@ -60,7 +64,11 @@ pub fn all() -> Vec<Scenario> {
         scenario("radii mixed 1:20", Some(3.0), mixed, 570),
         scenario("crowded in a corner", Some(3.0), corner, 570),
         scenario("one ball 1,000× faster", Some(3.0), bullet, 570),
-        scenario("cells, 10,000 at 20%", None, arena(usual) + &crowd("cell", 10_000), 570),
+        Scenario {
+            truce: true,
+            ..scenario("cells that swim, 10,000 at 20%", None, cells.clone(), 570)
+        },
+        scenario("cells that swim and eat, 10,000 at 20%", None, cells, 570),
         Scenario { warm_up_ticks: 0, ..scenario("pile of 1,000, falling", None, pile.into(), 600) },
         Scenario {
             settling_ticks: 1800,

@@ -44,15 +44,6 @@ impl Flight {
         }
     }
 
-    /// The centre and radius of a circle round the next `span` seconds of it.
-    #[inline(always)]
-    pub fn sweep(self, span: f64) -> (DVec2, f64) {
-        let half_chord = (self.velocity + self.acceleration * (0.5 * span)) * (0.5 * span);
-        // A parabola strays from its chord by at most a·t²/8.
-        let sag = self.acceleration.abs().element_sum() * (span * span / 8.0);
-        (self.position + half_chord, half_chord.length() + sag)
-    }
-
     /// This flight as seen from `other`.
     #[inline]
     pub fn relative_to(self, other: Self) -> Self {

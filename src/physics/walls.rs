@@ -45,13 +45,12 @@ impl Walls {
     pub fn new(size: DVec2, segments: impl IntoIterator<Item = Segment>) -> Self {
         let mut segments: Vec<_> = segments.into_iter().collect();
         segments.sort_by_key(|segment| segment.id);
+        let around = |&Segment { from, to, .. }| Circle {
+            centre: from.midpoint(to),
+            radius: 1e-4 + from.distance(to) / 2.0,
+        };
         let mut grid = Grid::default();
-        for (index, Segment { from, to, .. }) in (SIDES as u32..).zip(&segments) {
-            grid.insert(
-                index,
-                Circle { centre: from.midpoint(*to), radius: 1e-4 + from.distance(*to) / 2.0 },
-            );
-        }
+        grid.refill((SIDES as u32..).zip(segments.iter().map(around)));
         Self { half_size: size / 2.0, segments, grid }
     }
 
@@ -85,7 +84,9 @@ impl Walls {
     pub fn near(&self, circle: Circle, found: &mut Vec<u32>) {
         found.clear();
         if self.may_reach(circle) {
-            self.grid.overlapping(circle, found);
+            if !self.segments.is_empty() {
+                self.grid.overlapping(circle, found);
+            }
             let reaches = |&wall: &u32| self.distance(wall, circle.centre).0 <= circle.radius;
             found.retain(reaches);
             found.extend((0..SIDES as u32).filter(reaches));
@@ -152,14 +153,16 @@ impl Walls {
 
     /// The first wall that a disc meets on its way from `start` by `step`: the share of the way
     /// it gets, and the wall's normal there.
+    #[inline]
     pub fn cast(&self, start: DVec2, step: DVec2, radius: f64) -> Option<(f64, DVec2)> {
         let swept = Circle { centre: start, radius: radius + step.abs().element_sum() };
-        if !self.may_reach(swept) {
-            return None;
-        }
+        self.may_reach(swept)
+            .then(|| self.cast_within(swept, Flight::straight(start, step), radius))?
+    }
+
+    fn cast_within(&self, swept: Circle, flight: Flight, radius: f64) -> Option<(f64, DVec2)> {
         let mut near = Vec::new();
         self.near(swept, &mut near);
-        let flight = Flight::straight(start, step);
         let (share, wall) = near
             .into_iter()
             .filter_map(|wall| Some((self.meeting(wall, flight, radius, 1.0)?, wall)))

@@ -1,6 +1,6 @@
 //! Hands the solid bodies to the engine, and takes them back a tick later.
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryFilter, prelude::*};
 
 use super::{
     bodies::{Metaball, Position, Slot, Velocity},
@@ -41,31 +41,46 @@ pub(super) fn body(
     }
 }
 
-type Solids<'w, 's> = Query<
-    'w,
-    's,
-    (
-        &'static Id,
-        &'static Position,
-        &'static Velocity,
-        &'static Metaball,
-        Has<Cell>,
-        &'static mut Slot,
-    ),
-    Without<Inside>,
->;
+type Solid = (
+    &'static Id,
+    &'static Position,
+    &'static Velocity,
+    &'static Metaball,
+    Has<Cell>,
+    &'static mut Slot,
+);
 
-fn put_bodies(engine: &mut Engine, arena: &Arena, mut bodies: Solids) {
-    engine.begin(arena.laws());
+/// The engine keeps its own copy of each body, so it need only hear of what others have changed.
+type Changes = Or<(Changed<Position>, Changed<Velocity>, Changed<Metaball>)>;
+
+fn put_bodies(engine: &mut Engine, arena: &Arena, mut bodies: Query<Solid, impl QueryFilter>) {
+    engine.set_laws(arena.laws());
     bodies.iter_mut().for_each(|(&id, position, velocity, ball, hungry, mut slot)| {
-        let slot = &mut slot.bypass_change_detection().0;
-        *slot = engine.put(*slot, body(id, position, velocity, ball, hungry));
+        slot.0 = engine.put(slot.0, body(id, position, velocity, ball, hungry));
     });
 }
 
-pub(super) fn predict_contacts(mut physics: ResMut<Physics>, arena: Res<Arena>, bodies: Solids) {
-    put_bodies(&mut physics, &arena, bodies);
-    physics.predict();
+pub(super) fn take_in_changes(
+    mut physics: ResMut<Physics>,
+    arena: Res<Arena>,
+    changed: Query<Solid, (Without<Inside>, Changes)>,
+) {
+    put_bodies(&mut physics, &arena, changed);
+}
+
+pub(super) fn predict_contacts(mut physics: ResMut<Physics>, slots: Query<&Slot, Without<Inside>>) {
+    if slots.count() != physics.count() {
+        physics.keep_only(slots.iter().map(|slot| slot.0));
+    }
+    physics.begin();
+}
+
+/// A change that escaped change detection would make a save play on differently.
+#[cfg(debug_assertions)]
+pub(super) fn assert_in_step(physics: Res<Physics>, mut bodies: Query<Solid, Without<Inside>>) {
+    for (&id, position, velocity, ball, hungry, slot) in &mut bodies {
+        assert_eq!(*physics.body(slot.0), body(id, position, velocity, ball, hungry));
+    }
 }
 
 /// Gives a new engine the sustained contacts that an earlier one had.
@@ -73,7 +88,7 @@ pub(super) fn resume(
     InRef(memory): InRef<Memory>,
     mut physics: ResMut<Physics>,
     arena: Res<Arena>,
-    bodies: Solids,
+    bodies: Query<Solid, Without<Inside>>,
 ) {
     put_bodies(&mut physics, &arena, bodies);
     physics.remember(memory);
@@ -111,16 +126,19 @@ pub(super) fn resolve_impacts(
     }));
 }
 
+/// It does not mark what it writes as changed, since that mark is news for the engine.
 pub(super) fn move_bodies(
-    physics: Res<Physics>,
+    mut physics: ResMut<Physics>,
     mut bodies: Query<(&Slot, &mut Position, &mut Velocity), Without<Inside>>,
 ) {
-    if physics.is_dormant() {
+    if physics.skipped_tick() {
         return;
     }
+    let engine = &mut physics.0;
     bodies.iter_mut().for_each(|(slot, mut position, mut velocity)| {
-        let body = physics.flight(slot.0);
+        let body = engine.land(slot.0);
         debug_assert!(body.position.is_finite() && body.velocity.is_finite(), "{body:?}");
-        (position.0, velocity.0) = (body.position, body.velocity);
+        position.bypass_change_detection().0 = body.position;
+        velocity.bypass_change_detection().0 = body.velocity;
     });
 }

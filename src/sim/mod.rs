@@ -50,6 +50,9 @@ pub fn plugin(app: &mut App) {
         cells::steer,
         ecosystem::decide(),
         hands::pull_held,
+        impacts::take_in_changes,
+        #[cfg(debug_assertions)]
+        impacts::assert_in_step,
         impacts::predict_contacts,
         clock::open_tick,
     );
@@ -57,6 +60,7 @@ pub fn plugin(app: &mut App) {
         impacts::move_bodies,
         cells::eat,
         cells::struggle,
+        cells::carry_prey,
         cells::escape,
         cells::grow,
         ecosystem::live(),

@@ -23,6 +23,7 @@ mod resting;
 mod robustness;
 mod saves;
 mod scene_files;
+mod shortcuts;
 mod sound;
 mod strain;
 mod support;

@@ -13,7 +13,10 @@ use crate::physics::{
 pub(super) const CONTACT: f64 = 1e-9;
 
 /// Neighbours are looked for within this many radii, which covers every tolerance of contact.
-const AROUND: f64 = 1.02;
+pub(super) const AROUND: f64 = 1.02;
+
+/// A bond whose gap is over this share of the radii is about to be dropped, and joins nothing.
+const PARTED: f64 = 0.005;
 
 /// How two things lie and move at one instant.
 #[derive(Clone, Copy)]
@@ -31,15 +34,23 @@ pub(super) struct Separation {
 
 impl Separation {
     /// Far from the origin, or very fast, round-off outgrows the tolerance and is added to it.
+    #[inline]
     pub fn touches(&self, tolerance: f64) -> bool {
         let speeds = (self.body.velocity.abs() + self.other.velocity.abs()).element_sum();
-        let round_off =
-            8.0 * f64::EPSILON * (self.body.position.abs().max_element() + speeds / 30.0);
+        let round_off = 8.0
+            * f64::EPSILON
+            * (self.body.position.abs().max(self.other.position.abs()).max_element()
+                + speeds / 30.0);
         self.gap <= tolerance * self.distance + round_off
     }
 
     pub fn approach(&self) -> f64 {
         (self.other.velocity - self.body.velocity).dot(self.normal)
+    }
+
+    /// How fast one passes the other.
+    pub fn speed(&self) -> f64 {
+        self.other.velocity.distance(self.body.velocity)
     }
 
     /// The acceleration with which free fall closes the gap.
@@ -164,13 +175,16 @@ impl Engine {
         let (own, centre) = (self.mover(slot), self.flight(slot).position);
         let (seated, around) = (1..=own.seat, Circle { centre, radius: AROUND * own.body.radius });
         self.near_bodies.clear();
-        self.leashes.overlapping(around, &mut self.near_bodies);
+        self.leashes.grid.overlapping(around, &mut self.near_bodies);
         self.walls.near(around, &mut self.near_walls);
 
         into.touching.clear();
         let mut consider = |party: Party| {
             let separation = self.separation(slot, party);
-            if Some(party) == met || separation.touches(tolerance) || self.is_bonded(slot, party) {
+            if Some(party) == met
+                || separation.touches(tolerance)
+                || (self.is_bonded(slot, party) && separation.touches(PARTED))
+            {
                 into.touching.push((self.id(party), party, separation.normal, separation.noise()));
             }
         };

@@ -14,12 +14,8 @@ const PILE_GROUP: usize = 32;
 const PILE_ROUNDS: usize = 2;
 /// A body hit this often with no time between is jammed.
 const JAM_STREAK: u16 = 256;
-/// A body hit this often in one tick is as good as jammed...
-const JAM_HITS: u32 = 1 << 22;
-/// ...so gaps of up to this share of the radii count as closed.
+/// Round a body that is worn out with hits, gaps of up to this share of the radii count as closed.
 const JAM_CONTACT: f64 = 0.01;
-/// After that it is jammed again every this many hits, so that the tick comes to an end.
-const SECOND_WIND: u32 = 256;
 
 impl Engine {
     /// Two hungry bodies start a tick in contact. Returns the work done.
@@ -28,7 +24,7 @@ impl Engine {
         let spread = Spread { costly_bodies: 0, tolerance: CONTACT };
         self.gather(slot, Party::Body(other), spread, &mut gathering);
         if self.serve_meals(&gathering, referee) {
-            self.redirect(&gathering);
+            self.redirect(&mut gathering);
         }
         self.gathering.insert(gathering).links.len()
     }
@@ -37,10 +33,12 @@ impl Engine {
     pub(super) fn meet(&mut self, slot: u32, party: Party, referee: Referee) -> usize {
         let movers =
             || [Some(slot), party.slot()].into_iter().flatten().map(|slot| self.mover(slot));
-        let streak =
-            movers().filter(|mover| mover.since == self.step.now).map(|mover| mover.streak).max();
+        let streak = movers()
+            .filter(|mover| mover.since == self.step.now)
+            .map(|mover| mover.tally.streak)
+            .max();
         let streak = streak.unwrap_or(0);
-        let worn_out = movers().any(|mover| mover.hits >= JAM_HITS);
+        let worn_out = movers().any(|mover| mover.tally.is_worn_out());
         let jammed = worn_out || streak >= JAM_STREAK;
         let rests = !jammed && self.is_negligible(slot, party);
         let costly_bodies = match () {
@@ -54,13 +52,11 @@ impl Engine {
         self.gather(slot, party, Spread { costly_bodies, tolerance }, &mut gathering);
         let mut work = gathering.links.len().pow(2);
         if self.serve_meals(&gathering, referee) {
-            self.redirect(&gathering);
+            self.redirect(&mut gathering);
         } else if rests {
             self.come_to_rest(slot, party);
-            [Some(slot), party.slot()]
-                .into_iter()
-                .flatten()
-                .for_each(|slot| self.predict_for(slot));
+            // The pair that met was seated first.
+            self.predict_for(&gathering.slots[..1 + party.slot().iter().len()]);
             work = 1;
         } else {
             if self.strike(&mut gathering, jammed, streak).jam_loss > 0.0 {
@@ -70,7 +66,7 @@ impl Engine {
             if jammed && self.is_negligible(slot, party) {
                 self.come_to_rest(slot, party);
             }
-            self.redirect(&gathering);
+            self.redirect(&mut gathering);
         }
         self.gathering = Some(gathering);
         work
@@ -95,23 +91,16 @@ impl Engine {
             group.resolve(laws.method, laws.restitution, group.patience())
         };
 
-        let among_bodies = u16::from(gathering.slots.len() > 1);
         let mut held = false;
         for (&slot, member) in gathering.slots.iter().zip(group.bodies()) {
             let mover = &mut self.movers[slot as usize];
-            mover.streak =
-                if mover.since == self.step.now { mover.streak.saturating_add(1) } else { 0 };
-            mover.hits =
-                1 + if jammed { mover.hits.min(JAM_HITS - SECOND_WIND) } else { mover.hits };
-            mover.body_hits = mover.body_hits.saturating_add(among_bodies);
-            mover.advance(self.step.now, laws.gravity);
-            let Body { position, velocity, hungry, .. } = mover.body;
-            let squared = velocity.distance_squared(member.velocity);
-            if self.hardest_knock.is_none_or(|knock| knock.speed * knock.speed < squared) {
-                self.hardest_knock = Some(Knock { position, speed: squared.sqrt(), soft: hungry });
+            if jammed {
+                mover.tally.revive();
             }
-            mover.body.velocity = member.velocity;
             held |= mover.is_held();
+            let by_body = gathering.slots.len() > 1;
+            let jolt = mover.strike(self.step.now, laws.gravity, member.velocity, by_body);
+            self.note_knock(slot, jolt);
         }
         if held {
             self.loosen(&gathering.links);
@@ -137,18 +126,26 @@ impl Engine {
         Impact { bodies: bodies.collect(), walls, before, after: gathering.group.clone(), outcome }
     }
 
+    /// `jolt` is the square of the change of velocity that the body has just had.
+    #[inline]
+    pub(super) fn note_knock(&mut self, slot: u32, jolt: f64) {
+        if self.hardest_knock.is_none_or(|knock| knock.speed * knock.speed < jolt) {
+            let Body { position, hungry, .. } = *self.body(slot);
+            self.hardest_knock = Some(Knock { position, speed: jolt.sqrt(), soft: hungry });
+        }
+    }
+
     /// Voids the events of a group's bodies and predicts new ones.
-    fn redirect(&mut self, gathering: &Gathering) {
-        for &slot in &gathering.slots {
-            let mover = &mut self.movers[slot as usize];
-            mover.version = mover.version.wrapping_add(1);
-            self.leashes.remove(slot);
-        }
-        for &slot in &gathering.slots {
-            if self.mover(slot).present {
-                self.predict_for(slot);
-            }
-        }
+    fn redirect(&mut self, gathering: &mut Gathering) {
+        gathering.slots.retain(|&slot| self.mover(slot).present);
+        self.predict_for(&gathering.slots);
+    }
+
+    /// `normal` points from the first to the second.
+    pub(super) fn touch_between(&self, slots: [u32; 2], normal: DVec2, time: f64) -> Touch {
+        let speeds = slots
+            .map(|slot| self.mover(slot).flight_at(time, self.laws.gravity).velocity.dot(normal));
+        Touch { slots, ids: slots.map(|slot| self.body(slot).id), speeds: [speeds[0], -speeds[1]] }
     }
 
     /// Takes out the bodies that the referee says are eaten. Returns whether there were any.
@@ -160,13 +157,8 @@ impl Engine {
         let touches: Vec<_> = contacts
             .filter_map(|(&(slot, party), contact)| {
                 let slots = [party.slot()?, slot];
-                let speed =
-                    |member: usize| gathering.group.members[member].velocity.dot(contact.normal);
-                slots.iter().all(|&slot| self.body(slot).hungry).then(|| Touch {
-                    slots,
-                    ids: slots.map(|slot| self.body(slot).id),
-                    speeds: [speed(contact.a), -speed(contact.b)],
-                })
+                let hungry = slots.iter().all(|&slot| self.body(slot).hungry);
+                hungry.then(|| self.touch_between(slots, contact.normal, self.step.now))
             })
             .collect();
         let meals = referee(&touches);

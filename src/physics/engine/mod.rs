@@ -1,33 +1,40 @@
 //! Carries bodies through a tick, from one exact instant of contact to the next.
 //!
-//! A tick goes: [`Engine::begin`], [`Engine::put`] for each body, [`Engine::predict`], then
-//! [`Engine::resolve`] until it is done. The only state that outlives a tick is its
-//! [`Memory`] of sustained contacts; everything else is a cache. Ties are broken by id and never by slot, so the
-//! order in which bodies are put changes no bit of the result.
+//! A tick goes: [`Engine::put`] for each body that is new or changed, [`Engine::begin`],
+//! [`Engine::resolve`] until it is done, and [`Engine::land`] for each body.
+//!
+//! Besides the bodies, the only state that outlives a tick is its [`Memory`] of sustained contacts.
+//! Everything else is a cache. Ties are broken by id and never by slot, so the order in which bodies
+//! are put changes no bit of the result.
 
+mod agenda;
 mod gather;
 mod impact;
+mod leashes;
 mod mover;
+mod pairs;
 mod predict;
 mod report;
 mod sustain;
+mod volley;
 
-use std::collections::BinaryHeap;
-
+use agenda::{Agenda, Event, Kind};
 use bevy::math::DVec2;
 use gather::Gathering;
+use leashes::Leashes;
 pub use mover::Body;
 use mover::{Mover, Party};
-use predict::Event;
+use pairs::Pairs;
 pub use report::{Impact, Knock, Meal, Participant, Report, Touch};
 pub use sustain::Memory;
 use sustain::Sustained;
+use volley::Volley;
 
 use super::{
     TICK,
     flight::Flight,
     law::Method,
-    search::{Circle, Grid, Leash},
+    search::{Circle, grow},
     walls::Walls,
 };
 
@@ -61,20 +68,16 @@ pub struct Engine {
     walls: Walls,
     movers: Vec<Mover>,
     vacant: Vec<u32>,
-    /// How many bodies were put this tick, and the mark that they carry.
-    roll_call: (usize, bool),
-    /// Each body's leash, by slot.
-    leashes: Grid,
+    leashes: Leashes,
+    pairs: Pairs,
+    volley: Volley,
     sustained: Sustained,
     step: Step,
-    events: BinaryHeap<Event>,
+    agenda: Agenda,
     /// Kept for its buffers, and lent out for each impact.
     gathering: Option<Box<Gathering>>,
     /// Nothing moved in the last tick and nothing has changed since, so this one can be skipped.
     dormant: bool,
-    /// The bodies that start a step near a wall or on a short leash, and those near each other.
-    busy: Vec<(u32, Leash)>,
-    pairs: Vec<[u32; 2]>,
     near_bodies: Vec<u32>,
     near_walls: Vec<u32>,
 }
@@ -101,62 +104,72 @@ impl Engine {
     pub fn set_walls(&mut self, walls: Walls) {
         if walls != self.walls {
             self.walls = walls;
+            self.leashes.void();
             self.wake();
         }
     }
 
-    /// Starts a tick.
-    pub fn begin(&mut self, laws: Laws) {
+    /// Replaces the laws. Call it between ticks.
+    pub fn set_laws(&mut self, laws: Laws) {
         if laws != self.laws {
             self.laws = laws;
+            self.leashes.void();
             self.wake();
         }
-        self.roll_call = (0, !self.roll_call.1);
-        self.step = Step::default();
-        self.hardest_knock = None;
     }
 
-    /// Enters a body for this tick and returns its slot. Pass the slot it had last tick, or any
-    /// number for a new body. A body that is not put is gone.
+    /// How many bodies there are.
+    pub fn count(&self) -> usize {
+        self.movers.len() - self.vacant.len()
+    }
+
+    /// Between ticks, adds a body or takes in a change to one, and returns its slot. Pass the slot
+    /// that it has, or any number for a new body.
     #[inline]
     pub fn put(&mut self, slot: u32, body: Body) -> u32 {
         let known = self.movers.get(slot as usize).is_some_and(|mover| mover.is(body.id));
         let slot = if known { slot } else { self.vacant_slot() };
         let mover = &mut self.movers[slot as usize];
         self.dormant = self.dormant && mover.body == body;
-        mover.enter(body, self.roll_call.1);
-        self.roll_call.0 += 1;
+        mover.body = body;
+        self.leashes.watch(slot);
         slot
+    }
+
+    /// Between ticks, takes out every body but those in `slots`.
+    pub fn keep_only(&mut self, slots: impl Iterator<Item = u32>) {
+        let mut gone = Vec::from_iter(self.movers.iter().map(|mover| mover.present));
+        slots.for_each(|slot| gone[slot as usize] = false);
+        (0..).zip(gone).filter(|&(_, gone)| gone).for_each(|(slot, _)| self.vacate(slot));
     }
 
     fn vacant_slot(&mut self) -> u32 {
         self.dormant = false;
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.movers.push(Mover::default());
-            self.sustained.grow_to(self.movers.len());
-            self.movers.len() as u32 - 1
+            let count = self.movers.len() + 1;
+            grow(&mut self.movers, count, Mover::default());
+            self.sustained.grow_to(count);
+            self.leashes.grow_to(count);
+            count as u32 - 1
         });
-        self.movers[slot as usize] = Mover::default();
+        let mover = &mut self.movers[slot as usize];
+        *mover = Mover { version: mover.version, present: true, ..Mover::default() };
         slot
     }
 
     fn vacate(&mut self, slot: u32) {
         self.dormant = false;
-        self.movers[slot as usize].leave();
+        let mover = &mut self.movers[slot as usize];
+        (mover.present, mover.version) = (false, mover.version.wrapping_add(1));
         self.leashes.remove(slot);
         self.vacant.push(slot);
     }
 
-    /// Finds the first contacts of the tick, once every body is put.
-    pub fn predict(&mut self) {
-        if self.roll_call.0 + self.vacant.len() != self.movers.len() {
-            for slot in 0..self.movers.len() {
-                if self.movers[slot].missed(self.roll_call.1) {
-                    self.vacate(slot as u32);
-                }
-            }
-        }
+    /// Starts a tick, and finds its first contacts.
+    pub fn begin(&mut self) {
+        (self.step, self.hardest_knock) = (Step::default(), None);
         if !self.dormant {
+            self.wind_leashes();
             self.open_step();
         }
     }
@@ -164,20 +177,31 @@ impl Engine {
     /// Works through about `effort` events, and returns whether the tick is done. How a tick is
     /// cut up makes no difference to its result.
     pub fn resolve(&mut self, mut effort: usize, referee: Referee) -> bool {
-        while self.step.open {
-            if effort == 0 {
-                return false;
-            }
-            let spent = match self.events.pop().filter(|event| event.time <= self.step.end) {
-                Some(event) => self.handle(event, referee),
-                None => {
-                    self.close_step();
-                    self.movers.len() / 16
-                }
+        let mut volley = std::mem::take(&mut self.volley);
+        while self.step.open && effort > 0 {
+            let spent = if let Some(event) = self.next_event() {
+                self.volley(&mut volley, event, referee)
+                    .unwrap_or_else(|| self.handle(event, referee))
+            } else {
+                self.close_step();
+                self.movers.len() / 16
             };
             effort = effort.saturating_sub(spent.max(1));
         }
-        true
+        self.volley = volley;
+        !self.step.open
+    }
+
+    /// Returns roughly how much work the event was.
+    fn handle(&mut self, event: Event, referee: Referee) -> usize {
+        let Event { time, slot, kind, .. } = event;
+        self.step.now = time;
+        match kind {
+            Kind::Leash => self.predict_for(&[slot]),
+            Kind::Touch(other) => return self.touch(slot, other, referee),
+            Kind::Meeting(party) => return self.meet(slot, party, referee),
+        }
+        1
     }
 
     fn open_step(&mut self) {
@@ -189,7 +213,6 @@ impl Engine {
 
     fn close_step(&mut self) {
         let (end, gravity) = (self.step.end, self.laws.gravity);
-        self.events.clear();
         self.step.now = end;
         // Free bodies need not be moved to the end of a tick until somebody asks for them.
         if end < TICK || !self.sustained.is_empty() {
@@ -209,22 +232,24 @@ impl Engine {
         self.hardest_knock
     }
 
-    /// Whether the last tick was skipped, or the next will be, because all is at rest.
-    pub fn is_dormant(&self) -> bool {
-        self.dormant
+    /// Whether the last tick was skipped, because all was at rest.
+    pub fn skipped_tick(&self) -> bool {
+        self.step.now == 0.0
     }
 
-    /// Where the tick left a body, and how fast.
+    /// Brings a body to the end of the tick, and returns it. After a tick, call it once for each
+    /// body, unless the tick was skipped.
     #[inline]
-    pub fn flight(&self, slot: u32) -> Flight {
-        self.mover(slot).flight_at(self.step.now, self.laws.gravity)
+    pub fn land(&mut self, slot: u32) -> &Body {
+        let mover = &mut self.movers[slot as usize];
+        mover.land(self.laws.gravity);
+        &mover.body
     }
 
     /// Adds a body after a tick, so that [`Self::clearance`] sees it, and returns its slot.
     pub fn admit(&mut self, body: Body) -> u32 {
         let slot = self.put(u32::MAX, body);
-        self.movers[slot as usize].since = self.step.now;
-        self.leashes.insert(slot, Circle { centre: body.position, radius: body.radius });
+        self.leashes.grid.insert(slot, body.circle());
         slot
     }
 
@@ -233,12 +258,12 @@ impl Engine {
     pub fn clearance(&self, circle: Circle, most: f64, except: Option<u32>) -> f64 {
         let around = Circle { radius: circle.radius + most, ..circle };
         let (mut bodies, mut walls) = (Vec::new(), Vec::new());
-        self.leashes.overlapping(around, &mut bodies);
+        self.leashes.grid.overlapping(around, &mut bodies);
         self.walls.near(around, &mut walls);
-        let to_bodies = bodies.into_iter().filter(|&slot| Some(slot) != except).map(|slot| {
-            circle
-                .gap(Circle { centre: self.flight(slot).position, radius: self.body(slot).radius })
-        });
+        let to_bodies = bodies
+            .into_iter()
+            .filter(|&slot| Some(slot) != except)
+            .map(|slot| circle.gap(self.body(slot).circle()));
         let to_walls = walls
             .into_iter()
             .map(|wall| self.walls.distance(wall, circle.centre).0 - circle.radius);
@@ -250,9 +275,15 @@ impl Engine {
         &self.movers[slot as usize]
     }
 
+    /// Between ticks: the body in a slot.
     #[inline]
-    fn body(&self, slot: u32) -> &Body {
+    pub fn body(&self, slot: u32) -> &Body {
         &self.mover(slot).body
+    }
+
+    #[inline]
+    fn flight(&self, slot: u32) -> Flight {
+        self.mover(slot).flight_at(self.step.now, self.laws.gravity)
     }
 
     #[inline]

@@ -2,13 +2,12 @@
 
 use bevy::math::DVec2;
 
-use crate::physics::flight::Flight;
+use crate::physics::{TICK, flight::Flight, search::Circle};
 
 /// A solid, frictionless disc.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Body {
-    /// Unique among bodies and walls.
-    pub id: u64,
     /// Its centre.
     pub position: DVec2,
     /// Its velocity.
@@ -17,8 +16,16 @@ pub struct Body {
     pub radius: f64,
     /// Its mass.
     pub mass: f64,
+    /// Unique among bodies and walls.
+    pub id: u64,
     /// When two hungry bodies touch, the referee is asked whether one eats the other.
     pub hungry: bool,
+}
+
+impl Body {
+    pub(super) fn circle(&self) -> Circle {
+        Circle { centre: self.position, radius: self.radius }
+    }
 }
 
 /// What a body can touch.
@@ -37,28 +44,60 @@ impl Party {
     }
 }
 
+/// A body hit this often in one tick is as good as jammed.
+const WORN_OUT: u32 = 1 << 22;
+/// After that it is jammed again every this many hits, so that the tick comes to an end.
+const SECOND_WIND: u32 = 256;
+
+/// A body's impacts in this tick.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mover {
-    /// The body as it was at `since`.
-    pub body: Body,
-    pub since: f64,
-    /// Moves on whenever the path changes, which voids the events predicted for the old one.
-    pub version: u32,
-    /// Impacts with other bodies this tick, and with walls.
-    pub hits: u32,
+pub(super) struct Tally {
+    hits: u32,
+    /// Those with other bodies, and not with walls alone.
     pub body_hits: u16,
-    /// Impacts in a row with no time between them.
+    /// Those in a row with no time between them.
     pub streak: u16,
+}
+
+impl Tally {
+    #[inline]
+    pub fn is_worn_out(self) -> bool {
+        self.hits >= WORN_OUT
+    }
+
+    /// Call it when a jam has been cleared.
+    pub fn revive(&mut self) {
+        self.hits = self.hits.min(WORN_OUT - SECOND_WIND);
+    }
+}
+
+/// What is read of every body in every tick comes first, in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Mover {
+    pub since: f64,
+    pub tally: Tally,
+    /// Moves on with each new path or leash, which voids the events and pairs of the old one.
+    pub version: u32,
     /// Sustained contacts.
     pub bonds: u16,
-    /// Its index in the group being gathered, or zero.
-    pub seat: u32,
-    /// The room to move that its leash may have, in radii.
-    pub allowance: f32,
     /// Part of a large island of sustained contacts.
     pub piled: bool,
+    /// Whether a wall reaches into its leash.
+    pub by_wall: bool,
+    /// The body as it was at `since`.
+    pub body: Body,
+    /// Its place in the group, volley or island being put together, counted from one. Otherwise zero.
+    pub seat: u32,
+    /// How much larger than usual its next leash may be.
+    pub allowance: f32,
     pub present: bool,
-    mark: bool,
+}
+
+/// A number that changes whenever either body's version does.
+#[inline(always)]
+pub(super) fn versions(movers: &[Mover], [a, b]: [u32; 2]) -> u32 {
+    movers[a as usize].version.wrapping_add(movers[b as usize].version)
 }
 
 impl Mover {
@@ -67,33 +106,31 @@ impl Mover {
         self.present && self.body.id == id
     }
 
+    /// Brings it to the end of this tick, which is the start of the next.
     #[inline]
-    pub fn enter(&mut self, body: Body, mark: bool) {
-        *self = Self {
-            body,
-            mark,
-            present: true,
-            bonds: self.bonds,
-            piled: self.piled,
-            allowance: self.allowance,
-            ..Self::default()
-        };
+    pub fn land(&mut self, gravity: DVec2) {
+        self.advance(TICK, gravity);
+        (self.since, self.tally) = (0.0, Tally::default());
     }
 
-    pub fn missed(&self, mark: bool) -> bool {
-        self.present && self.mark != mark
-    }
-
-    pub fn leave(&mut self) {
-        self.present = false;
-        self.version = self.version.wrapping_add(1);
+    /// Gives it a new velocity at `time`, and returns the square of the change.
+    #[inline(always)]
+    pub fn strike(&mut self, time: f64, gravity: DVec2, velocity: DVec2, by_body: bool) -> f64 {
+        let tally = &mut self.tally;
+        tally.streak = if self.since == time { tally.streak.saturating_add(1) } else { 0 };
+        tally.hits += 1;
+        tally.body_hits = tally.body_hits.saturating_add(by_body.into());
+        self.advance(time, gravity);
+        std::mem::replace(&mut self.body.velocity, velocity).distance_squared(velocity)
     }
 
     /// Whether another tick like the last would leave it as it is.
     pub fn lies_still(&self, gravity: DVec2) -> bool {
         let Flight { velocity, acceleration, .. } = self.flight(gravity);
         !self.present
-            || ([velocity, acceleration] == [DVec2::ZERO; 2] && !self.body.hungry && self.hits == 0)
+            || ([velocity, acceleration] == [DVec2::ZERO; 2]
+                && !self.body.hungry
+                && self.tally.hits == 0)
     }
 
     /// A held body moves in straight lines, and gets its gravity in kicks between steps.

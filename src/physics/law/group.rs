@@ -21,6 +21,14 @@ pub struct Member {
     pub inverse_mass: f64,
 }
 
+impl Member {
+    /// A body of this mass.
+    #[inline(always)]
+    pub fn new(velocity: DVec2, mass: f64) -> Self {
+        Self { velocity, inverse_mass: mass.recip() }
+    }
+}
+
 /// Two members that touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
@@ -42,6 +50,29 @@ impl Contact {
     /// A closed contact that has not pushed yet.
     pub fn new(a: usize, b: usize, normal: DVec2, noise: f64) -> Self {
         Self { a, b, normal, least_speed: 0.0, noise, impulse: 0.0 }
+    }
+
+    /// How much too fast it closes between these two; negative if it opens.
+    #[inline(always)]
+    fn approach(&self, [a, b]: [Member; 2]) -> f64 {
+        self.least_speed + (a.velocity - b.velocity).dot(self.normal)
+    }
+
+    /// Pushes the two apart.
+    #[inline(always)]
+    fn push(&mut self, [a, b]: [Member; 2], impulse: f64) -> [Member; 2] {
+        self.impulse += impulse;
+        [(a, -impulse), (b, impulse)].map(|(member, impulse)| Member {
+            velocity: member.velocity + self.normal * (impulse * member.inverse_mass),
+            ..member
+        })
+    }
+
+    /// The textbook impact of one pair, which is left alone if it is parting.
+    #[inline(always)]
+    pub fn bounce(&mut self, pair: [Member; 2], restitution: f64) -> [Member; 2] {
+        let speed = self.approach(pair).max(0.0);
+        self.push(pair, (1.0 + restitution) * speed / (pair[0].inverse_mass + pair[1].inverse_mass))
     }
 }
 
@@ -80,7 +111,7 @@ impl Group {
 
     /// Adds a body and returns its index.
     pub fn add(&mut self, velocity: DVec2, mass: f64) -> usize {
-        self.members.push(Member { velocity, inverse_mass: mass.recip() });
+        self.members.push(Member::new(velocity, mass));
         self.members.len() - 1
     }
 
@@ -100,8 +131,8 @@ impl Group {
     /// How much too fast a contact closes; negative if it opens.
     #[inline]
     pub fn approach(&self, contact: usize) -> f64 {
-        let Contact { a, b, normal, least_speed, .. } = self.contacts[contact];
-        least_speed + (self.members[a].velocity - self.members[b].velocity).dot(normal)
+        let contact = &self.contacts[contact];
+        contact.approach([self.members[contact.a], self.members[contact.b]])
     }
 
     /// Whether a contact closes by more than its noise.
@@ -120,19 +151,21 @@ impl Group {
     /// Pushes the two sides of a contact apart.
     #[inline]
     pub fn push(&mut self, contact: usize, impulse: f64) {
-        self.contacts[contact].impulse += impulse;
-        let Contact { a, b, normal, .. } = self.contacts[contact];
-        for (member, impulse) in [(a, -impulse), (b, impulse)] {
-            let member = &mut self.members[member];
-            member.velocity += normal * (impulse * member.inverse_mass);
-        }
+        self.act_on(contact, |contact, pair| contact.push(pair, impulse));
     }
 
-    /// The textbook impact of one pair, which is left alone if it is parting.
+    /// The textbook impact at one contact.
     #[inline]
     pub fn bounce(&mut self, contact: usize, restitution: f64) {
-        let speed = self.approach(contact).max(0.0);
-        self.push(contact, (1.0 + restitution) * speed / self.mobility(contact));
+        self.act_on(contact, |contact, pair| contact.bounce(pair, restitution));
+    }
+
+    #[inline(always)]
+    fn act_on(&mut self, contact: usize, act: impl Fn(&mut Contact, [Member; 2]) -> [Member; 2]) {
+        let contact = &mut self.contacts[contact];
+        let [a, b] = act(contact, [self.members[contact.a], self.members[contact.b]]);
+        (self.members[contact.a].velocity, self.members[contact.b].velocity) =
+            (a.velocity, b.velocity);
     }
 
     /// Moves to the nearest velocities, in kinetic energy, at which no contact approaches.

@@ -1,185 +1,210 @@
 //! A spatial hash for circles of any mix of sizes.
 
-use std::ops::RangeInclusive;
+use fearless_simd::{Simd, dispatch};
 
-use super::{
-    Circle,
-    level::{Level, Probe},
-};
+use super::{Circle, grow, layout::Layout, level::Level};
 
-/// A tier takes circles within these factors of its first one's radius.
-const SIZES: [f64; 2] = [0.4, 1.5];
-/// A level is laid out for circles this much larger than its largest.
-const HEADROOM: f64 = 1.04;
-/// A grid that is filled again and again is fitted to its circles once in this many times.
-const REFIT: u32 = 128;
-/// Marks a key that is not in use.
-const FREE: u8 = u8::MAX;
+/// A grid is laid out afresh after this many insertions for each circle, so that it costs little.
+const REFIT_AFTER: usize = 512;
+/// A full tray in the way counts as this many, so that a layout that has gone bad is soon replaced.
+const DETOUR: usize = 64;
+/// It is also laid out afresh when it has grown by this factor.
+const GROWTH: f64 = 2.0;
+/// The same after many have come at once, when no more are likely to.
+const BULK_GROWTH: f64 = 1.1;
+/// A grid with fewer circles than this is treated as having this many.
+const FEW: usize = 8;
 
 /// Finds the circles near a given one, in time that depends on neither the size of the arena nor
-/// how the circles are spread in it. Keys should be small, since they index lists.
+/// how the circles are spread in it. Keys index a list, and must be under four million.
 ///
-/// It finds every circle that overlaps, once each and in no set order, and perhaps some that nearly do.
-#[derive(Default)]
+/// It finds every circle that overlaps, once each and in no set order, and perhaps a few others.
 pub struct Grid {
-    tiers: Vec<Tier>,
-    /// For each key: its circle, its tier, and its place in that tier's level.
-    circles: Vec<Circle>,
-    homes: Vec<u8>,
-    places: Vec<u32>,
-    refills: u32,
-    probes: Vec<Probe>,
+    /// The finest first.
+    levels: Vec<Level>,
+    /// By key.
+    entries: Vec<Entry>,
+    count: usize,
+    /// The count when it was last laid out, and the insertions since.
+    fitted_for: usize,
+    insertions: usize,
+    /// The widest vector instructions that this processor has.
+    simd: fearless_simd::Level,
 }
 
-/// The circles of about one size.
-struct Tier {
-    sizes: RangeInclusive<f64>,
-    level: Level,
-    /// The keys that it got in the last refill.
-    keys: Vec<u32>,
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    circle: Circle,
+    /// Its level, if it is filed, and its place there.
+    level: Option<u8>,
+    place: u32,
+}
+
+/// The pairs of keys that [`Grid::join`] found.
+#[derive(Default)]
+pub struct Overlaps {
+    newcomers: Vec<u32>,
+    found: Vec<u32>,
+}
+
+impl Overlaps {
+    /// Each newcomer, with each circle that it overlaps.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = [u32; 2]> {
+        self.newcomers.iter().zip(&self.found).map(|(&key, &other)| [key, other])
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty()
+    }
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        let simd = fearless_simd::Level::new();
+        Self {
+            levels: Vec::new(),
+            entries: Vec::new(),
+            count: 0,
+            fitted_for: 0,
+            insertions: 0,
+            simd,
+        }
+    }
 }
 
 impl Grid {
     /// The circle last filed under `key`.
+    #[inline]
     pub fn circle(&self, key: u32) -> Circle {
-        self.circles[key as usize]
+        self.entries[key as usize].circle
     }
 
-    /// Files `circle` under a free key.
+    /// The radius to which a circle of `radius` could swell and still have only a few neighbours.
+    #[inline]
+    pub fn roomy_radius(&self, radius: f64) -> f64 {
+        let mut layouts = self.levels.iter().map(|level| &level.layout);
+        layouts
+            .find(|layout| radius <= layout.largest_radius)
+            .map_or(0.0, |layout| layout.roomy_radius)
+    }
+
+    /// Files `circle` under `key`, in place of any that was there.
     #[inline]
     pub fn insert(&mut self, key: u32, circle: Circle) {
-        let home = self.enrol(key, circle);
-        let level = &self.tiers[home].level;
-        if circle.radius > level.largest_radius || level.count >= level.capacity {
-            return self.lay_out_with(home, key);
-        }
-        let level = &mut self.tiers[home].level;
-        self.places[key as usize] = level.insert(key, level.probe(circle));
+        self.remove(key);
+        self.insert_free(key, circle);
     }
 
-    #[cold]
-    fn lay_out_with(&mut self, home: usize, newcomer: u32) {
-        let level = &mut self.tiers[home].level;
-        let keys = Vec::from_iter(level.keys().chain([newcomer]));
-        *level = fitted(&keys, &self.circles, level.largest_radius);
-        for key in keys {
-            self.places[key as usize] = level.insert(key, level.probe(self.circles[key as usize]));
-        }
+    #[inline(always)]
+    fn insert_free(&mut self, key: u32, circle: Circle) {
+        let detours = self.file(key, circle);
+        self.insertions += 1 + DETOUR * detours;
+        self.refit_if_due(GROWTH);
     }
 
     /// Takes out the circle under `key`, if there is one.
     #[inline]
     pub fn remove(&mut self, key: u32) {
-        let home =
-            self.homes.get_mut(key as usize).map_or(FREE, |home| std::mem::replace(home, FREE));
-        if let Some(tier) = self.tiers.get_mut(usize::from(home)) {
-            tier.level.remove(self.places[key as usize]);
-        }
-    }
-
-    /// Appends the keys of the circles that overlap `circle`.
-    #[inline]
-    pub fn overlapping(&self, circle: Circle, found: &mut Vec<u32>) {
-        for Tier { level, .. } in &self.tiers {
-            if level.count > 0 {
-                level.search(level.probe(circle), |key| found.push(key));
-            }
+        if let Some(entry) = self.entries.get_mut(key as usize)
+            && let Some(level) = entry.level.take()
+        {
+            self.levels[usize::from(level)].remove(entry.place);
+            self.count -= 1;
         }
     }
 
     /// Replaces all circles.
     pub fn refill(&mut self, circles: impl Iterator<Item = (u32, Circle)>) {
-        self.sort_into_tiers(circles);
-        for Tier { level, keys, .. } in &mut self.tiers {
-            for &key in &*keys {
-                self.places[key as usize] =
-                    level.insert(key, level.probe(self.circles[key as usize]));
-            }
-        }
+        self.levels.iter_mut().for_each(Level::clear);
+        self.entries.clear();
+        self.count = 0;
+        circles.for_each(|(key, circle)| self.insert(key, circle));
+        self.tidy();
     }
 
-    /// Empties every level, and readies it for those of `circles` that it is to hold.
-    #[inline]
-    fn sort_into_tiers(&mut self, circles: impl Iterator<Item = (u32, Circle)>) {
-        self.refills += 1;
-        let refit = self.refills.is_multiple_of(REFIT);
-        self.tiers.retain(|tier| !(refit && tier.keys.is_empty()));
-        self.tiers.iter_mut().for_each(|tier| tier.keys.clear());
-        self.homes.fill(FREE);
-        circles.for_each(|(key, circle)| {
-            let home = self.enrol(key, circle);
-            self.tiers[home].keys.push(key);
+    /// Fits the grid to its circles, if that is worth while. Call it after inserting many.
+    pub fn tidy(&mut self) {
+        self.refit_if_due(BULK_GROWTH);
+    }
+
+    /// Appends the keys of the circles that overlap `circle`.
+    pub fn overlapping(&self, circle: Circle, found: &mut Vec<u32>) {
+        dispatch!(self.simd, simd => self.search(simd, circle, found));
+    }
+
+    /// Files `circles` under free keys, and lists what each overlaps among those filed before it.
+    pub fn join(&mut self, circles: &[(u32, Circle)], overlaps: &mut Overlaps) {
+        let Overlaps { newcomers, found } = overlaps;
+        newcomers.clear();
+        found.clear();
+        dispatch!(self.simd, simd => for &(key, circle) in circles.iter().step_by(2).chain(circles.iter().skip(1).step_by(2)) {
+            self.search(simd, circle, found);
+            // A fixed number and then a cut is quicker than a loop whose length cannot be guessed.
+            newcomers.extend_from_slice(&[key; 16]);
+            newcomers.resize(found.len(), key);
+            self.insert_free(key, circle);
         });
-
-        for Tier { level, keys, .. } in &mut self.tiers {
-            let circles = || keys.iter().map(|&key| self.circles[key as usize]);
-            let outgrown =
-                circles().fold(false, |any, circle| any | (circle.radius > level.largest_radius));
-            if !keys.is_empty() && (refit || outgrown || keys.len() > level.capacity) {
-                *level =
-                    fitted(keys, &self.circles, if refit { 0.0 } else { level.largest_radius });
-            }
-            level.clear();
-        }
     }
 
-    /// Replaces all circles, and appends the pairs of them that overlap.
-    ///
-    /// It works in several short passes, whose turns the processor can overlap.
-    #[inline]
-    pub fn refill_and_pair(
-        &mut self,
-        circles: impl Iterator<Item = (u32, Circle)>,
-        pairs: &mut Vec<[u32; 2]>,
-    ) {
-        self.sort_into_tiers(circles);
-        for Tier { level, keys, .. } in &mut self.tiers {
-            self.probes.clear();
-            self.probes.extend(keys.iter().map(|&key| level.probe(self.circles[key as usize])));
-            level.join_all(keys, &self.probes, &mut self.places, pairs);
-        }
-        // Small circles look for large ones, which is the quicker way round.
-        for (a, b) in itertools::Itertools::tuple_combinations(self.tiers.iter()) {
-            let (small, large) = if a.sizes.end() < b.sizes.end() { (a, b) } else { (b, a) };
-            for &key in small.keys.iter().filter(|_| large.level.count > 0) {
-                let probe = large.level.probe(self.circles[key as usize]);
-                large.level.search(probe, |other| pairs.push([key, other]));
-            }
-        }
-    }
-
-    /// Notes a key's circle and tier, and returns the tier.
     #[inline(always)]
-    fn enrol(&mut self, key: u32, circle: Circle) -> usize {
-        let home = self.tiers.iter().position(|tier| tier.sizes.contains(&circle.radius));
-        let home = home.unwrap_or_else(|| self.add_tier(circle.radius));
-        if key as usize >= self.circles.len() {
-            self.grow_to(key as usize + 1);
+    fn search<S: Simd>(&self, simd: S, circle: Circle, found: &mut Vec<u32>) {
+        for level in &self.levels {
+            let start = found.len();
+            if level.count > 0 && !level.search(simd, circle, found) {
+                self.drop_misses(circle, found, start);
+            }
         }
-        (self.circles[key as usize], self.homes[key as usize]) = (circle, home as u8);
-        home
+    }
+
+    #[inline(never)]
+    fn drop_misses(&self, circle: Circle, found: &mut Vec<u32>, start: usize) {
+        let misses = |key: &mut u32| self.circle(*key).gap(circle) > 1e-6 * circle.radius;
+        found.extract_if(start.., misses).for_each(drop);
+    }
+
+    /// Returns the detours that it took.
+    #[inline(always)]
+    fn file(&mut self, key: u32, circle: Circle) -> usize {
+        let fits = |level: &Level| circle.radius <= level.layout.largest_radius;
+        let index = self.levels.iter().position(fits).unwrap_or_else(|| self.add_level(circle));
+        if key as usize >= self.entries.len() {
+            grow(&mut self.entries, key as usize + 1, Entry::default());
+        }
+        let level = &mut self.levels[index];
+        let place = level.insert(key, circle);
+        self.entries[key as usize] = Entry { circle, level: Some(index as u8), place };
+        self.count += 1;
+        std::mem::take(&mut level.detours)
     }
 
     #[cold]
-    fn add_tier(&mut self, radius: f64) -> usize {
-        let sizes = radius * SIZES[0]..=radius * SIZES[1];
-        self.tiers.push(Tier { sizes, level: Level::fitted(radius, &[]), keys: Vec::new() });
-        self.tiers.len() - 1
+    fn add_level(&mut self, circle: Circle) -> usize {
+        self.levels.push(Level::new(Layout::above(circle.radius)));
+        self.levels.len() - 1
+    }
+
+    #[inline]
+    fn refit_if_due(&mut self, growth: f64) {
+        let size = self.fitted_for.max(FEW) as u32;
+        if f64::from(self.count as u32) > growth * f64::from(size)
+            || self.insertions > REFIT_AFTER * self.count.max(FEW)
+        {
+            self.refit();
+        }
     }
 
     #[cold]
-    fn grow_to(&mut self, count: usize) {
-        self.circles.resize(count, Circle::default());
-        self.homes.resize(count, FREE);
-        self.places.resize(count, 0);
+    fn refit(&mut self) {
+        let filed = (0..).zip(&self.entries).filter(|(_, entry)| entry.level.is_some());
+        let (keys, circles): (Vec<u32>, _) = filed.map(|(key, entry)| (key, entry.circle)).unzip();
+        self.levels = Layout::fit(circles).into_iter().map(Level::new).collect();
+        (self.count, self.fitted_for, self.insertions) = (0, keys.len(), 0);
+        for key in keys {
+            self.file(key, self.circle(key));
+        }
     }
-}
-
-/// An empty level for the circles of `keys`, and for any others up to `radius`.
-fn fitted(keys: &[u32], circles: &[Circle], radius: f64) -> Level {
-    let circles = Vec::from_iter(keys.iter().map(|&key| circles[key as usize]));
-    let largest = circles.iter().map(|circle| circle.radius).fold(0.0, f64::max);
-    Level::fitted(if largest > radius { largest * HEADROOM } else { radius }, &circles)
 }
 
 #[cfg(test)]
@@ -193,27 +218,45 @@ mod tests {
     #[test]
     fn a_search_finds_what_checking_every_circle_finds_and_little_else() {
         let mut rng = Pcg32::seed_from_u64(2);
-        for (middle, scale) in [(0.0, 1.0), (4.9e5, 0.1), (-3e4, 100.0)] {
+        let processors = [fearless_simd::Level::new(), fearless_simd::Level::baseline()];
+        let places = [(0.0, 1.0), (4.9e5, 0.1), (-3e4, 100.0)];
+        for (simd, (middle, scale), width) in
+            itertools::iproduct!(processors, places, [2.0, 90.0, 4e3])
+        {
             let mut circle = || Circle {
                 centre: middle
                     + scale
-                        * DVec2::new(rng.random_range(-90.0..90.0), rng.random_range(-9.0..9.0)),
+                        * DVec2::new(rng.random_range(-width..width), rng.random_range(-9.0..9.0)),
                 radius: scale * 10f64.powf(rng.random_range(-2.0..1.0)),
             };
-            let circles: Vec<_> = (0..1500).map(|_| circle()).collect();
-            let mut grid = Grid::default();
+            let circles: Vec<_> = (0..1000).map(|_| circle()).collect();
+            let mut grid = Grid { simd, ..Grid::default() };
+            (0..).zip(circles.iter().rev()).for_each(|(key, &circle)| grid.insert(key, circle));
             (0..).zip(&circles).for_each(|(key, &circle)| grid.insert(key, circle));
-            (0..500).for_each(|key| grid.remove(key));
+            (0..300).for_each(|key| grid.remove(key));
 
+            let mut misses = 0;
             for &circle in &circles {
                 let mut found = Vec::new();
                 grid.overlapping(circle, &mut found);
                 found.sort_unstable();
                 let gap = |key: &u32| circles[*key as usize].gap(circle);
-                assert!(found.iter().all(|key| gap(key) < 0.5 * scale));
+                misses +=
+                    found.iter().filter(|key| gap(key) > circles[**key as usize].radius).count();
                 found.retain(|key| gap(key) <= 0.0);
-                assert_eq!(found, Vec::from_iter((500..1500).filter(|key| gap(key) <= 0.0)));
+                assert_eq!(found, Vec::from_iter((300..1000).filter(|key| gap(key) <= 0.0)));
             }
+            assert!(misses < circles.len() / 2, "{misses} at {middle}, {width} wide");
         }
+    }
+
+    #[test]
+    fn circles_that_join_report_each_overlap_once() {
+        let row = |key| (key, Circle { centre: DVec2::X * f64::from(key), radius: 0.6 });
+        let (mut grid, mut overlaps) = (Grid::default(), Overlaps::default());
+        grid.join(&Vec::from_iter((0..100).map(row)), &mut overlaps);
+        let mut pairs = Vec::from_iter(overlaps.iter().map(|[a, b]| [a.min(b), a.max(b)]));
+        pairs.sort_unstable();
+        assert_eq!(pairs, Vec::from_iter((0..99).map(|key| [key, key + 1])));
     }
 }

@@ -4,12 +4,16 @@
 //! cannot change what happens.
 
 mod grid;
+mod layout;
 mod leash;
 mod level;
+mod lists;
+mod tray;
 
 use bevy::math::DVec2;
-pub use grid::Grid;
-pub use leash::Leash;
+pub use grid::{Grid, Overlaps};
+pub use leash::{LEAST_PLAY, Leash, Terms};
+pub use lists::{grow, sift, warm};
 
 /// A round region of the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

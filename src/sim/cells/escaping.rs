@@ -1,12 +1,14 @@
 //! Swallowed prey is drawn in, fights its way out, and waits for a free spot.
 
+use std::{collections::VecDeque, f64::consts::TAU, hint::select_unpredictable};
+
 use bevy::{ecs::query::QueryData, math::DVec2, prelude::*};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, FULL, Inside, Prey, count};
+use super::{Cell, FULL, Inside, Prey, count, heading::heading};
 use crate::{
-    physics::{TICK, direction, engine::Meal, search::Circle, walls::Walls},
+    physics::{TICK, TICK_RATE, engine::Meal, search::Circle, walls::Walls},
     sim::{
         bodies::{Metaball, Position, Slot, Velocity},
         ecosystem::Fading,
@@ -24,6 +26,8 @@ const GULP_TIME: f64 = 0.6;
 const GULP_RATE: f64 = 6.0;
 /// How near the centre, as a share of the way out. Any nearer and it would hide the nucleus.
 const GULP_DEPTH: f64 = 0.33;
+/// A swallowed predator keeps its own prey within this share of the way out.
+const NESTED_REACH: f64 = 0.35;
 /// How quickly dead prey sinks back toward the centre, per second.
 const SINK_RATE: f64 = 1.2;
 /// Prey swims in surges, at this many radians a second.
@@ -66,17 +70,20 @@ impl Struggle {
     }
 
     fn direction(&self) -> DVec2 {
-        direction(self.bearing)
+        heading(self.bearing)
     }
 
     /// Swims on for a tick, going no further than `limit` from the centre.
     fn advance(&mut self, limit: f64, life: &Life) {
         self.elapsed += TICK;
-        self.bearing = (self.bearing + self.circling * TICK) % std::f64::consts::TAU;
+        self.bearing += self.circling * TICK;
+        if self.bearing.abs() >= TAU {
+            self.bearing %= TAU;
+        }
         if self.elapsed < GULP_TIME {
             self.distance -= (self.distance - GULP_DEPTH * limit).max(0.0) * GULP_RATE * TICK;
         } else {
-            let surge = 1.0 + 1.3 * libm::sin(SURGE_RATE * self.elapsed + 20.0 * self.circling);
+            let surge = 1.0 + 1.3 * heading(SURGE_RATE * self.elapsed + 20.0 * self.circling).y;
             self.distance = (self.distance
                 + surge * (1.0 - GULP_DEPTH) * limit / life.struggle_time * TICK)
                 .clamp(0.0, limit);
@@ -97,35 +104,42 @@ fn escape_distance(predator: &Metaball, prey: &Metaball, life: &Life) -> f64 {
     life.escape_distance * (predator.radius + prey.radius)
 }
 
-/// Moves all prey, each after the predator that carries it.
 pub fn struggle(
     life: Res<Life>,
+    predators: Query<(&Metaball, Has<Inside>)>,
+    mut swallowed: Query<(&mut Struggle, &Metaball, &Inside, Has<Fading>)>,
+) {
+    swallowed.iter_mut().for_each(|(mut struggle, ball, inside, dead)| {
+        if dead {
+            struggle.distance *= 1.0 - SINK_RATE * TICK;
+        } else if let Ok((predator, is_swallowed)) = predators.get(inside.0) {
+            let reach = select_unpredictable(is_swallowed, NESTED_REACH, 1.0);
+            struggle.advance(reach * escape_distance(predator, ball, &life), &life);
+        }
+    });
+}
+
+/// Moves all prey to where its struggle has taken it, each after the predator that carries it.
+pub fn carry_prey(
     physics: Res<Physics>,
     free: Query<(&Position, &Metaball, &Prey), Without<Inside>>,
     mut swallowed: Query<
-        (&mut Position, &mut Velocity, &mut Struggle, &Metaball, Option<&Prey>, Has<Fading>),
+        (&mut Position, &mut Velocity, &mut Struggle, &Metaball, Option<&Prey>),
         With<Inside>,
     >,
 ) -> Result {
-    let carried = free
-        .iter()
-        .flat_map(|(at, ball, prey)| prey.iter().map(|entity| (entity, at.0, *ball, 1.0)));
-    let mut waiting = Vec::from_iter(carried);
-    while let Some((entity, centre, predator, reach)) = waiting.pop() {
-        let (mut position, mut velocity, mut struggle, ball, prey, dead) =
-            swallowed.get_mut(entity)?;
-        if dead {
-            struggle.distance *= 1.0 - SINK_RATE * TICK;
-        } else {
-            struggle.advance(reach * escape_distance(&predator, ball, &life), &life);
+    let mut waiting = VecDeque::new();
+    for (position, ball, prey) in &free {
+        waiting.extend(prey.iter().map(|entity| (entity, ball.circle(position))));
+    }
+    while let Some((entity, predator)) = waiting.pop_front() {
+        let (mut position, mut velocity, mut struggle, ball, prey) = swallowed.get_mut(entity)?;
+        let radius = ball.radius.min(predator.radius);
+        let reached = struggle.keep_off_walls(physics.walls(), predator.centre, radius);
+        (position.0, velocity.0) = (reached, (reached - position.0) * TICK_RATE);
+        if let Some(prey) = prey {
+            waiting.extend(prey.iter().map(|entity| (entity, ball.circle(&position))));
         }
-        let reached =
-            struggle.keep_off_walls(physics.walls(), centre, ball.radius.min(predator.radius));
-        (position.0, velocity.0) = (reached, (reached - position.0) / TICK);
-        // A swallowed predator keeps its own prey well inside.
-        waiting.extend(
-            prey.into_iter().flat_map(Prey::iter).map(|entity| (entity, reached, *ball, 0.35)),
-        );
     }
     Ok(())
 }
@@ -154,15 +168,20 @@ pub fn escape(
     mut predators: Query<(&Id, &Metaball, &mut Velocity, Option<&Prey>), Without<Inside>>,
     life: Res<Life>,
 ) -> Result {
-    let mut ready: Vec<_> = captives
-        .iter_mut()
-        .filter(|captive| {
-            captive.struggle.elapsed >= GULP_TIME
-                && predators.get(captive.inside.0).is_ok_and(|(_, predator, ..)| {
-                    captive.struggle.distance >= escape_distance(predator, captive.ball, &life)
-                })
-        })
-        .collect();
+    let mut ready = Vec::new();
+    captives.iter_mut().for_each(|captive| {
+        let is_out = |(_, predator, ..): (_, &Metaball, _, _)| {
+            captive.struggle.distance >= escape_distance(predator, captive.ball, &life)
+        };
+        // Most are ruled out without a look at the predator, which is no smaller than a point.
+        let may_be_out = captive.struggle.distance >= life.escape_distance * captive.ball.radius;
+        if may_be_out
+            && captive.struggle.elapsed >= GULP_TIME
+            && predators.get(captive.inside.0).is_ok_and(is_out)
+        {
+            ready.push(captive);
+        }
+    });
     ready.sort_unstable_by_key(|captive| *captive.id);
 
     let mut remaining = bevy::ecs::entity::EntityHashMap::<usize>::default();

@@ -3,13 +3,14 @@
 mod eating;
 mod escaping;
 mod growing;
+mod heading;
 mod swimming;
 
 use bevy::prelude::*;
 pub use eating::Meals;
 pub(super) use eating::{Diners, eat};
 pub use escaping::Struggle;
-pub(super) use escaping::{escape, struggle};
+pub(super) use escaping::{carry_prey, escape, struggle};
 pub(super) use growing::grow;
 use serde::{Deserialize, Serialize};
 pub(super) use swimming::steer;

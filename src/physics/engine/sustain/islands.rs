@@ -207,7 +207,7 @@ impl Engine {
         let mut group = Group::default();
         let (mut slots, mut gaps) = (Vec::new(), Vec::new());
         let pull = self.laws.gravity.length() * self.substep();
-        for bond in self.sustained.bonds.values() {
+        for (_, bond) in self.sustained.bonds.iter() {
             let separation = self.separation(bond.slot, bond.party);
             let [a, b] = [bond.party.slot(), Some(bond.slot)].map(|slot| {
                 let Some(slot) = slot else { return WALLS };

@@ -2,17 +2,17 @@
 //!
 //! This file decides when a contact enters and leaves it; `islands` moves the bodies in it.
 
+mod bonds;
 mod islands;
 mod memory;
 
-use std::collections::BTreeMap;
-
 use bevy::math::DVec2;
 
+use bonds::{Bond, Bonds};
 pub use memory::Memory;
 
 use super::{Engine, Party, Report};
-use crate::physics::TICK;
+use crate::physics::{TICK, search::grow};
 
 /// A falling body rests when its next hop would be lower than this share of its radius.
 const LAST_HOP: f64 = 1e-9;
@@ -29,23 +29,6 @@ const LEAST_LOSS: f64 = 1e-3;
 /// Hits on piles that get a whole group in each substep. Further ones are passed on pair by pair.
 const PILE_HITS: u32 = 1;
 
-/// A sustained contact.
-#[derive(Clone, Copy, Debug)]
-struct Bond {
-    /// The force it carried in the last substep.
-    load: f64,
-    /// Substeps in a row in which it carried none.
-    idle: u8,
-    /// Seconds for which its island has been still.
-    calm: f64,
-    /// Whether it has ever been part of a pile.
-    from_pile: bool,
-    /// Its impulse in the first half of this substep.
-    opening_impulse: f64,
-    slot: u32,
-    party: Party,
-}
-
 /// What the engine notes about a body in sustained contact.
 #[derive(Clone, Copy, Default)]
 struct Hold {
@@ -59,8 +42,7 @@ struct Hold {
 
 #[derive(Default)]
 pub(super) struct Sustained {
-    /// By the two ids, the lower first.
-    bonds: BTreeMap<[u64; 2], Bond>,
+    bonds: Bonds,
     holds: Vec<Hold>,
     /// Substeps in this tick, once that is needed.
     substeps: Option<f64>,
@@ -69,7 +51,7 @@ pub(super) struct Sustained {
 
 impl Sustained {
     pub fn grow_to(&mut self, count: usize) {
-        self.holds.resize(count, Hold::default());
+        grow(&mut self.holds, count, Hold::default());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -118,7 +100,7 @@ impl Engine {
     pub(super) fn is_bonded(&self, slot: u32, party: Party) -> bool {
         self.mover(slot).is_held()
             && party.slot().is_none_or(|other| self.mover(other).is_held())
-            && self.sustained.bonds.contains_key(&self.key(slot, party))
+            && self.sustained.bonds.contains(self.key(slot, party))
     }
 
     /// Whether a meeting at `time` is one that an existing bond takes up.
@@ -136,7 +118,8 @@ impl Engine {
     /// Whether a body is being hit so often that it is on its way to inelastic collapse.
     #[inline]
     pub(super) fn is_rattling(&self, slot: u32) -> bool {
-        f64::from(self.mover(slot).body_hits) * (1.0 - self.laws.restitution + LEAST_LOSS) >= RATTLE
+        f64::from(self.mover(slot).tally.body_hits) * (1.0 - self.laws.restitution + LEAST_LOSS)
+            >= RATTLE
     }
 
     /// Whether the bounce of a pair that meets now would be too small to matter.
@@ -176,7 +159,7 @@ impl Engine {
             sides.iter().flatten().map(|&(slot, _)| self.body(slot).mass.recip()).sum();
         let push = separation.normal * (separation.approach().max(0.0) / mobility);
 
-        let fresh = !self.sustained.bonds.contains_key(&key);
+        let fresh = !self.sustained.bonds.contains(key);
         if fresh {
             let bond = Bond {
                 load: 0.0,
@@ -199,7 +182,6 @@ impl Engine {
             }
             mover.advance(now, self.laws.gravity);
             mover.body.velocity += push * (side / mover.body.mass);
-            mover.version = mover.version.wrapping_add(1);
             mover.bonds += u16::from(fresh);
         }
         self.cut_step_short();
@@ -221,7 +203,7 @@ impl Engine {
                 hop.sqrt() + separation.noise()
             };
             if -separation.approach() > kept {
-                self.sustained.bonds.remove(&self.key(slot, party));
+                self.sustained.bonds.remove(self.key(slot, party));
                 for slot in [Some(slot), party.slot()].into_iter().flatten() {
                     let mover = &mut self.movers[slot as usize];
                     mover.bonds -= 1;
