@@ -79,7 +79,7 @@ pub(super) fn predict_contacts(mut physics: ResMut<Physics>, slots: Query<&Slot,
 #[cfg(debug_assertions)]
 pub(super) fn assert_in_step(physics: Res<Physics>, mut bodies: Query<Solid, Without<Inside>>) {
     for (&id, position, velocity, ball, hungry, slot) in &mut bodies {
-        assert_eq!(*physics.body(slot.0), body(id, position, velocity, ball, hungry));
+        assert_eq!(physics.body(slot.0), body(id, position, velocity, ball, hungry));
     }
 }
 
@@ -136,9 +136,8 @@ pub(super) fn move_bodies(
     }
     let engine = &mut physics.0;
     bodies.iter_mut().for_each(|(slot, mut position, mut velocity)| {
-        let body = engine.land(slot.0);
-        debug_assert!(body.position.is_finite() && body.velocity.is_finite(), "{body:?}");
-        position.bypass_change_detection().0 = body.position;
-        velocity.bypass_change_detection().0 = body.velocity;
+        let landed = engine.land(slot.0);
+        debug_assert!(landed.iter().all(|vector| vector.is_finite()), "{landed:?}");
+        [position.bypass_change_detection().0, velocity.bypass_change_detection().0] = landed;
     });
 }

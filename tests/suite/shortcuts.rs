@@ -94,11 +94,10 @@ impl Run {
                 slots.retain(|&slot| engine.body(slot).id != meal.prey.id);
             }
         }
-        let skipped = engine.skipped_tick();
-        slots
-            .iter()
-            .map(|&slot| if skipped { *engine.body(slot) } else { *engine.land(slot) })
-            .collect()
+        if !engine.skipped_tick() {
+            slots.iter().for_each(|&slot| _ = engine.land(slot));
+        }
+        slots.iter().map(|&slot| engine.body(slot)).collect()
     }
 }
 

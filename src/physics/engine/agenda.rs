@@ -100,11 +100,9 @@ impl Agenda {
 
     #[inline]
     pub fn push(&mut self, event: Event) {
-        if event.time < self.soonest_new {
-            self.soonest_new = event.time;
-        }
+        self.soonest_new = self.soonest_new.min(event.time);
         let stretch = ((event.time - self.start) * self.stretches_a_second) as u32;
-        let stretch = (stretch as usize).clamp(self.present, self.last);
+        let stretch = (stretch as usize).max(self.present).min(self.last);
         self.stretches[stretch].push(event);
         self.put_off += usize::from(stretch > self.present);
     }

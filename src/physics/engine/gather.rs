@@ -95,7 +95,7 @@ impl Engine {
     #[inline(always)]
     pub(super) fn separation_at(&self, slot: u32, party: Party, time: f64) -> Separation {
         let flight = |slot| self.mover(slot).flight_at(time, self.laws.gravity);
-        let (body, radius) = (flight(slot), self.body(slot).radius);
+        let (body, radius) = (flight(slot), self.mover(slot).radius);
         match party {
             Party::Wall(wall) => {
                 let (away, normal) = self.walls.distance(wall, body.position);
@@ -103,7 +103,7 @@ impl Engine {
                 Separation { gap: away - radius, normal, radius, distance: radius, body, other }
             }
             Party::Body(other) => {
-                let other_radius = self.body(other).radius;
+                let other_radius = self.mover(other).radius;
                 let (other, distance) = (flight(other), radius + other_radius);
                 let (normal, away) = (body.position - other.position).normalize_and_length();
                 let radius = radius.min(other_radius);
@@ -119,7 +119,7 @@ impl Engine {
         into.links.clear();
         into.costly_bodies = 0;
         let (first, met) = match party {
-            Party::Body(other) if self.id(party) < self.body(slot).id => (other, Party::Body(slot)),
+            Party::Body(other) if self.id(party) < self.tag(slot).id => (other, Party::Body(slot)),
             _ => (slot, party),
         };
         for slot in [Some(first), met.slot()].into_iter().flatten() {
@@ -134,7 +134,7 @@ impl Engine {
                 let (_, party, normal, noise) = into.touching[index];
                 let other = match party.slot() {
                     None => WALLS,
-                    Some(other) if self.mover(other).seat != 0 => self.mover(other).seat as usize,
+                    Some(other) if self.tag(other).seat != 0 => self.tag(other).seat as usize,
                     Some(other)
                         if self.is_costly(other) && into.costly_bodies >= spread.costly_bodies =>
                     {
@@ -147,7 +147,7 @@ impl Engine {
             }
         }
         for &slot in &into.slots {
-            self.movers[slot as usize].seat = 0;
+            self.tags[slot as usize].seat = 0;
         }
     }
 
@@ -156,10 +156,10 @@ impl Engine {
     }
 
     fn seat(&mut self, slot: u32, into: &mut Gathering) -> usize {
-        let seat = into.group.add(self.flight(slot).velocity, self.body(slot).mass);
+        let seat = into.group.add(self.flight(slot).velocity, self.tag(slot).mass);
         into.slots.push(slot);
         into.costly_bodies += usize::from(self.is_costly(slot));
-        self.movers[slot as usize].seat = seat as u32;
+        self.tags[slot as usize].seat = seat as u32;
         seat
     }
 
@@ -173,7 +173,8 @@ impl Engine {
         into: &mut Gathering,
     ) {
         let (own, centre) = (self.mover(slot), self.flight(slot).position);
-        let (seated, around) = (1..=own.seat, Circle { centre, radius: AROUND * own.body.radius });
+        let (seated, around) =
+            (1..=self.tag(slot).seat, Circle { centre, radius: AROUND * own.radius });
         self.near_bodies.clear();
         self.leashes.grid.overlapping(around, &mut self.near_bodies);
         self.walls.near(around, &mut self.near_walls);
@@ -190,7 +191,7 @@ impl Engine {
         };
         for &other in &self.near_bodies {
             let party = Party::Body(other);
-            if Some(party) != met && !seated.contains(&self.mover(other).seat) {
+            if Some(party) != met && !seated.contains(&self.tag(other).seat) {
                 consider(party);
             }
         }

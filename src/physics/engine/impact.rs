@@ -130,14 +130,14 @@ impl Engine {
     #[inline]
     pub(super) fn note_knock(&mut self, slot: u32, jolt: f64) {
         if self.hardest_knock.is_none_or(|knock| knock.speed * knock.speed < jolt) {
-            let Body { position, hungry, .. } = *self.body(slot);
+            let Body { position, hungry, .. } = self.body(slot);
             self.hardest_knock = Some(Knock { position, speed: jolt.sqrt(), soft: hungry });
         }
     }
 
     /// Voids the events of a group's bodies and predicts new ones.
     fn redirect(&mut self, gathering: &mut Gathering) {
-        gathering.slots.retain(|&slot| self.mover(slot).present);
+        gathering.slots.retain(|&slot| self.tag(slot).present);
         self.predict_for(&gathering.slots);
     }
 
@@ -145,19 +145,19 @@ impl Engine {
     pub(super) fn touch_between(&self, slots: [u32; 2], normal: DVec2, time: f64) -> Touch {
         let speeds = slots
             .map(|slot| self.mover(slot).flight_at(time, self.laws.gravity).velocity.dot(normal));
-        Touch { slots, ids: slots.map(|slot| self.body(slot).id), speeds: [speeds[0], -speeds[1]] }
+        Touch { slots, ids: slots.map(|slot| self.tag(slot).id), speeds: [speeds[0], -speeds[1]] }
     }
 
     /// Takes out the bodies that the referee says are eaten. Returns whether there were any.
     fn serve_meals(&mut self, gathering: &Gathering, referee: Referee) -> bool {
-        if gathering.slots.iter().filter(|&&slot| self.body(slot).hungry).count() < 2 {
+        if gathering.slots.iter().filter(|&&slot| self.tag(slot).hungry).count() < 2 {
             return false;
         }
         let contacts = gathering.links.iter().zip(&gathering.group.contacts);
         let touches: Vec<_> = contacts
             .filter_map(|(&(slot, party), contact)| {
                 let slots = [party.slot()?, slot];
-                let hungry = slots.iter().all(|&slot| self.body(slot).hungry);
+                let hungry = slots.iter().all(|&slot| self.tag(slot).hungry);
                 hungry.then(|| self.touch_between(slots, contact.normal, self.step.now))
             })
             .collect();
@@ -169,7 +169,7 @@ impl Engine {
             self.movers[slot as usize].advance(self.step.now, self.laws.gravity);
         }
         for [predator, prey] in meals {
-            let meal = Meal { predator: *self.body(predator), prey: *self.body(prey) };
+            let meal = Meal { predator: self.body(predator), prey: self.body(prey) };
             self.reports.push(Report::Meal(self.step.now, meal));
             self.vacate(prey);
         }

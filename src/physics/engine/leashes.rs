@@ -52,10 +52,10 @@ impl Leashes {
         grow(&mut self.reviews, count, f32::INFINITY);
     }
 
-    /// Notes that a body may have left its path.
+    /// Makes a body's leash run out.
     #[inline]
-    pub fn watch(&mut self, slot: u32) {
-        self.reviews[slot as usize] = ALWAYS;
+    pub fn cut(&mut self, slot: u32) {
+        (self.leashes[slot as usize], self.reviews[slot as usize]) = (Leash::default(), ALWAYS);
     }
 
     pub fn remove(&mut self, slot: u32) {
@@ -65,7 +65,7 @@ impl Leashes {
     }
 
     /// Makes every leash run out.
-    pub fn void(&mut self) {
+    pub fn cut_all(&mut self) {
         self.leashes.fill(Leash::default());
         self.reviews.iter_mut().filter(|time| time.is_finite()).for_each(|time| *time = ALWAYS);
     }
@@ -107,7 +107,7 @@ impl Engine {
         );
         let is_loose = |&slot: &u32| {
             let (mover, leash) = (self.mover(slot), &self.leashes.leashes[slot as usize]);
-            (slot, !leash.holds(mover.flight(gravity), mover.body.radius, times, gravity))
+            (slot, !leash.holds(mover.flight(gravity), mover.radius, times, gravity))
         };
         sift(reviewed.iter().map(is_loose), &mut loose);
 
@@ -146,12 +146,12 @@ impl Engine {
                 self.schedule((now + holds).max(now.next_up()), slot, Kind::Leash);
             }
             if now + RENEWALS * holds < horizon && self.leashes.overlaps.is_empty() {
-                self.movers[slot as usize].allowance =
+                self.tags[slot as usize].allowance =
                     2.0 * self.leashes.grid.circle(slot).radius as f32;
             }
             if self.predict_walls(slot) {
                 self.movers[slot as usize].by_wall = true;
-                self.leashes.watch(slot);
+                self.leashes.reviews[slot as usize] = ALWAYS;
             }
         }
     }
@@ -163,17 +163,17 @@ impl Engine {
         slots.iter().for_each(|&slot| grid.remove(slot));
         circles.clear();
         for &slot in slots {
-            let mover = &mut self.movers[slot as usize];
-            let (radius, strays) = (mover.body.radius, mover.is_held() | mover.body.hungry);
+            let (mover, tag) = (&mut self.movers[slot as usize], &mut self.tags[slot as usize]);
+            let (radius, strays) = (mover.radius, mover.is_held() | tag.hungry);
             let terms = Terms {
                 play: play + radius * if strays { PLAY } else { LEAST_PLAY },
                 span: *lookahead,
-                limit: grid.roomy_radius(radius) + f64::from(take(&mut mover.allowance)),
+                limit: grid.roomy_radius(radius) + f64::from(take(&mut tag.allowance)),
             };
             let (mut leash, circle) =
                 Leash::new(mover.flight_at(self.step.now, gravity), radius, now, terms);
             (mover.version, mover.by_wall) = (mover.version.wrapping_add(1), false);
-            leash.version = mover.version;
+            (leash.version, leash.parting_from) = (mover.version, tag.parting_from.take());
             leashes[slot as usize] = leash;
             circles.push((slot, circle));
             reviews[slot as usize] = if strays { ALWAYS } else { leash.until as f32 };

@@ -23,7 +23,7 @@ use bevy::math::DVec2;
 use gather::Gathering;
 use leashes::Leashes;
 pub use mover::Body;
-use mover::{Mover, Party};
+use mover::{Mover, Party, Tag};
 use pairs::Pairs;
 pub use report::{Impact, Knock, Meal, Participant, Report, Touch};
 pub use sustain::Memory;
@@ -66,7 +66,9 @@ pub struct Engine {
     hardest_knock: Option<Knock>,
     laws: Laws,
     walls: Walls,
+    /// By slot.
     movers: Vec<Mover>,
+    tags: Vec<Tag>,
     vacant: Vec<u32>,
     leashes: Leashes,
     pairs: Pairs,
@@ -104,7 +106,7 @@ impl Engine {
     pub fn set_walls(&mut self, walls: Walls) {
         if walls != self.walls {
             self.walls = walls;
-            self.leashes.void();
+            self.leashes.cut_all();
             self.wake();
         }
     }
@@ -113,7 +115,7 @@ impl Engine {
     pub fn set_laws(&mut self, laws: Laws) {
         if laws != self.laws {
             self.laws = laws;
-            self.leashes.void();
+            self.leashes.cut_all();
             self.wake();
         }
     }
@@ -127,18 +129,23 @@ impl Engine {
     /// that it has, or any number for a new body.
     #[inline]
     pub fn put(&mut self, slot: u32, body: Body) -> u32 {
-        let known = self.movers.get(slot as usize).is_some_and(|mover| mover.is(body.id));
+        let known = self.tags.get(slot as usize).is_some_and(|tag| tag.is(body.id));
         let slot = if known { slot } else { self.vacant_slot() };
-        let mover = &mut self.movers[slot as usize];
-        self.dormant = self.dormant && mover.body == body;
-        mover.body = body;
-        self.leashes.watch(slot);
+        self.dormant = self.dormant && self.body(slot) == body;
+        let (mover, tag) = (&mut self.movers[slot as usize], &mut self.tags[slot as usize]);
+        // A hungry body is expected to steer, and is checked against its leash in every step.
+        if !(tag.hungry && body.hungry) {
+            self.leashes.cut(slot);
+        }
+        (mover.position, mover.velocity, mover.radius) =
+            (body.position, body.velocity, body.radius);
+        (tag.id, tag.mass, tag.hungry) = (body.id, body.mass, body.hungry);
         slot
     }
 
     /// Between ticks, takes out every body but those in `slots`.
     pub fn keep_only(&mut self, slots: impl Iterator<Item = u32>) {
-        let mut gone = Vec::from_iter(self.movers.iter().map(|mover| mover.present));
+        let mut gone = Vec::from_iter(self.tags.iter().map(|tag| tag.present));
         slots.for_each(|slot| gone[slot as usize] = false);
         (0..).zip(gone).filter(|&(_, gone)| gone).for_each(|(slot, _)| self.vacate(slot));
     }
@@ -148,19 +155,22 @@ impl Engine {
         let slot = self.vacant.pop().unwrap_or_else(|| {
             let count = self.movers.len() + 1;
             grow(&mut self.movers, count, Mover::default());
+            grow(&mut self.tags, count, Tag::default());
             self.sustained.grow_to(count);
             self.leashes.grow_to(count);
             count as u32 - 1
         });
         let mover = &mut self.movers[slot as usize];
-        *mover = Mover { version: mover.version, present: true, ..Mover::default() };
+        *mover = Mover { version: mover.version, ..Mover::default() };
+        self.tags[slot as usize] = Tag { present: true, ..Tag::default() };
         slot
     }
 
     fn vacate(&mut self, slot: u32) {
         self.dormant = false;
         let mover = &mut self.movers[slot as usize];
-        (mover.present, mover.version) = (false, mover.version.wrapping_add(1));
+        mover.version = mover.version.wrapping_add(1);
+        self.tags[slot as usize].present = false;
         self.leashes.remove(slot);
         self.vacant.push(slot);
     }
@@ -223,7 +233,9 @@ impl Engine {
             self.open_step();
         } else {
             self.step.open = false;
-            self.dormant = asleep && self.movers.iter().all(|mover| mover.lies_still(gravity));
+            let mut present = self.movers.iter().zip(&self.tags).filter(|(_, tag)| tag.present);
+            self.dormant =
+                asleep && present.all(|(mover, tag)| mover.lies_still(gravity) && !tag.hungry);
         }
     }
 
@@ -237,13 +249,13 @@ impl Engine {
         self.step.now == 0.0
     }
 
-    /// Brings a body to the end of the tick, and returns it. After a tick, call it once for each
+    /// Brings a body to the end of the tick, and returns its position and velocity. After a tick, call it once for each
     /// body, unless the tick was skipped.
     #[inline]
-    pub fn land(&mut self, slot: u32) -> &Body {
+    pub fn land(&mut self, slot: u32) -> [DVec2; 2] {
         let mover = &mut self.movers[slot as usize];
         mover.land(self.laws.gravity);
-        &mover.body
+        [mover.position, mover.velocity]
     }
 
     /// Adds a body after a tick, so that [`Self::clearance`] sees it, and returns its slot.
@@ -275,10 +287,17 @@ impl Engine {
         &self.movers[slot as usize]
     }
 
-    /// Between ticks: the body in a slot.
+    /// The body in a slot, as of the last tick or its last impact.
     #[inline]
-    pub fn body(&self, slot: u32) -> &Body {
-        &self.mover(slot).body
+    pub fn body(&self, slot: u32) -> Body {
+        let (Mover { position, velocity, radius, .. }, Tag { id, mass, hungry, .. }) =
+            (*self.mover(slot), *self.tag(slot));
+        Body { id, position, velocity, radius, mass, hungry }
+    }
+
+    #[inline]
+    fn tag(&self, slot: u32) -> &Tag {
+        &self.tags[slot as usize]
     }
 
     #[inline]
@@ -289,7 +308,7 @@ impl Engine {
     #[inline]
     fn id(&self, party: Party) -> u64 {
         match party {
-            Party::Body(slot) => self.body(slot).id,
+            Party::Body(slot) => self.tag(slot).id,
             Party::Wall(index) => self.walls.id(index),
         }
     }

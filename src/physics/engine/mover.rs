@@ -6,7 +6,6 @@ use crate::physics::{TICK, flight::Flight, search::Circle};
 
 /// A solid, frictionless disc.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
 pub struct Body {
     /// Its centre.
     pub position: DVec2,
@@ -71,11 +70,15 @@ impl Tally {
     }
 }
 
-/// What is read of every body in every tick comes first, in one cache line.
+/// A body's motion. It fills one cache line, which is all that most bodies cost in a tick.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
+#[repr(align(64))]
 pub(super) struct Mover {
+    /// Where it was at `since`, and how fast.
+    pub position: DVec2,
+    pub velocity: DVec2,
     pub since: f64,
+    pub radius: f64,
     pub tally: Tally,
     /// Moves on with each new path or leash, which voids the events and pairs of the old one.
     pub version: u32,
@@ -85,13 +88,28 @@ pub(super) struct Mover {
     pub piled: bool,
     /// Whether a wall reaches into its leash.
     pub by_wall: bool,
-    /// The body as it was at `since`.
-    pub body: Body,
+}
+
+/// The rest of a body, which is read only when something happens to it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tag {
+    pub id: u64,
+    pub mass: f64,
+    pub hungry: bool,
+    /// Whether the slot is in use.
+    pub present: bool,
     /// Its place in the group, volley or island being put together, counted from one. Otherwise zero.
     pub seat: u32,
-    /// How much larger than usual its next leash may be.
+    /// For its next leash: how much larger than usual it may be, and a body that it cannot meet.
     pub allowance: f32,
-    pub present: bool,
+    pub parting_from: Option<u32>,
+}
+
+impl Tag {
+    #[inline]
+    pub fn is(&self, id: u64) -> bool {
+        self.present && self.id == id
+    }
 }
 
 /// A number that changes whenever either body's version does.
@@ -101,11 +119,6 @@ pub(super) fn versions(movers: &[Mover], [a, b]: [u32; 2]) -> u32 {
 }
 
 impl Mover {
-    #[inline]
-    pub fn is(&self, id: u64) -> bool {
-        self.present && self.body.id == id
-    }
-
     /// Brings it to the end of this tick, which is the start of the next.
     #[inline]
     pub fn land(&mut self, gravity: DVec2) {
@@ -121,16 +134,13 @@ impl Mover {
         tally.hits += 1;
         tally.body_hits = tally.body_hits.saturating_add(by_body.into());
         self.advance(time, gravity);
-        std::mem::replace(&mut self.body.velocity, velocity).distance_squared(velocity)
+        std::mem::replace(&mut self.velocity, velocity).distance_squared(velocity)
     }
 
     /// Whether another tick like the last would leave it as it is.
     pub fn lies_still(&self, gravity: DVec2) -> bool {
         let Flight { velocity, acceleration, .. } = self.flight(gravity);
-        !self.present
-            || ([velocity, acceleration] == [DVec2::ZERO; 2]
-                && !self.body.hungry
-                && self.tally.hits == 0)
+        [velocity, acceleration] == [DVec2::ZERO; 2] && self.tally.hits == 0
     }
 
     /// A held body moves in straight lines, and gets its gravity in kicks between steps.
@@ -142,7 +152,7 @@ impl Mover {
     /// Its flight from `since` on.
     #[inline]
     pub fn flight(&self, gravity: DVec2) -> Flight {
-        let Body { position, velocity, .. } = self.body;
+        let Self { position, velocity, .. } = *self;
         let acceleration = if self.is_held() { DVec2::ZERO } else { gravity };
         Flight { position, velocity, acceleration }
     }
@@ -155,6 +165,6 @@ impl Mover {
     #[inline]
     pub fn advance(&mut self, time: f64, gravity: DVec2) {
         let Flight { position, velocity, .. } = self.flight_at(time, gravity);
-        (self.body.position, self.body.velocity, self.since) = (position, velocity, time);
+        (self.position, self.velocity, self.since) = (position, velocity, time);
     }
 }

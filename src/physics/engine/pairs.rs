@@ -66,7 +66,7 @@ impl Pairs {
         let both = |slots: [u32; 2]| slots.map(|slot| &leashes[slot as usize]);
         let may_meet = |slots| {
             let [a, b] = both(slots);
-            (slots, a.may_meet(b, now, gravity))
+            (slots, a.may_meet(b, now, gravity) & (a.parting_from != Some(slots[1])))
         };
         warm(overlaps.iter().map(|[_, other]| leashes[other as usize].version));
         self.meeting.clear();

@@ -27,7 +27,7 @@ impl Engine {
         let (movers, walls) = (self.movers.as_slice(), &self.walls);
         let stands = |event: &Event| event.versions == versions(movers, event.slots());
         let rank = |event: &Event| {
-            let [own, other] = event.slots().map(|slot| movers[slot as usize].body.id);
+            let [own, other] = event.slots().map(|slot| self.tags[slot as usize].id);
             let other = if let Kind::Meeting(Party::Wall(wall)) = event.kind {
                 walls.id(wall)
             } else {
@@ -54,7 +54,7 @@ impl Engine {
         if self.step.now == 0.0 {
             for place in 0..self.pairs.shortlist.len() {
                 let [a, b] = self.pairs.shortlist[place];
-                let hungry = self.body(a).hungry && self.body(b).hungry;
+                let hungry = self.tag(a).hungry && self.tag(b).hungry;
                 if hungry && self.separation(a, Party::Body(b)).touches(CONTACT) {
                     self.schedule(0.0, a, Kind::Touch(b));
                 }
@@ -81,7 +81,7 @@ impl Engine {
         let (a, b) = (self.mover(first), self.mover(second));
         let start = a.since.max(b.since);
         let [from, to] = [a, b].map(|mover| mover.flight_at(start, self.laws.gravity));
-        let distance = a.body.radius + b.body.radius;
+        let distance = a.radius + b.radius;
         let noise = speed_noise(distance, from.velocity, to.velocity);
         if let Some(wait) =
             to.relative_to(from).meets_circle(distance, noise, self.step.horizon - start)
@@ -93,12 +93,11 @@ impl Engine {
     /// Returns whether any wall reaches into the body's leash.
     pub(super) fn predict_walls(&mut self, slot: u32) -> bool {
         let mut near = take(&mut self.near_walls);
-        let Mover { body, since, .. } = *self.mover(slot);
+        let Mover { radius, since, .. } = *self.mover(slot);
         self.walls.near(self.leashes.grid.circle(slot), &mut near);
         let flight = self.mover(slot).flight(self.laws.gravity);
         for &wall in &near {
-            if let Some(wait) =
-                self.walls.meeting(wall, flight, body.radius, self.step.horizon - since)
+            if let Some(wait) = self.walls.meeting(wall, flight, radius, self.step.horizon - since)
             {
                 self.expect_meeting(since + wait, slot, Party::Wall(wall));
             }

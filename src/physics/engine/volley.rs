@@ -17,7 +17,7 @@ use super::{
 };
 use crate::physics::{
     law::{Contact, Member},
-    search::{Circle, sift},
+    search::Circle,
 };
 
 /// The most impacts in a volley. More would gain little, and be taken back more often.
@@ -35,7 +35,6 @@ pub(super) struct Volley {
     slots: Vec<[u32; 2]>,
     normals: Vec<DVec2>,
     before: Vec<[Before; 2]>,
-    strangers: Vec<[u32; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +73,6 @@ impl Engine {
         let play = jolts.fold(0.0, f64::max).sqrt() * window;
         (self.step.now, self.agenda.soonest_new) = (first.time, f64::INFINITY);
         self.renew_leashes(volley.slots.as_flattened(), play);
-        self.drop_partners(volley);
         self.predict_shortlist();
 
         let crowded = self.first_crowded(window, play).min(self.first_by_a_wall(volley));
@@ -90,10 +88,12 @@ impl Engine {
         while let Some(slots) = self.plain_pair(event, referee) {
             volley.times.push(event.time);
             volley.slots.push(slots);
-            for slot in slots {
-                let mover = &mut self.movers[slot as usize];
-                (mover.version, mover.seat) =
-                    (mover.version.wrapping_add(1), volley.times.len() as u32);
+            let steer = slots.iter().any(|&slot| self.tag(slot).hungry);
+            for (slot, other) in [(slots[0], slots[1]), (slots[1], slots[0])] {
+                let (mover, tag) = (&mut self.movers[slot as usize], &mut self.tags[slot as usize]);
+                mover.version = mover.version.wrapping_add(1);
+                (tag.seat, tag.parting_from) =
+                    (volley.times.len() as u32, (!steer).then_some(other));
             }
             if volley.times.len() > volley.length {
                 return;
@@ -117,13 +117,13 @@ impl Engine {
             let troubled = mover.is_held() | mover.tally.is_worn_out() | self.is_rattling(slot);
             !troubled & (mover.since < time)
         };
-        let in_order = self.body(slot).id < self.body(other).id;
+        let in_order = self.tag(slot).id < self.tag(other).id;
         let [first, second] = select_unpredictable(in_order, [slot, other], [other, slot]);
         let is_meal = || {
             let normal = self.separation_at(first, Party::Body(second), time).normal;
             !referee(&[self.touch_between([second, first], normal, time)]).is_empty()
         };
-        let hungry = self.body(slot).hungry & self.body(other).hungry;
+        let hungry = self.tag(slot).hungry & self.tag(other).hungry;
         (is_free(slot) & is_free(other) && !(hungry && is_meal())).then_some([first, second])
     }
 
@@ -133,8 +133,8 @@ impl Engine {
         let Laws { gravity, restitution, .. } = self.laws;
         let Volley { times, slots, normals, before, .. } = volley;
         let remember = |slot| {
-            let Mover { body, since, tally, .. } = *self.mover(slot);
-            Before { position: body.position, velocity: body.velocity, since, tally, jolt: 0.0 }
+            let Mover { position, velocity, since, tally, .. } = *self.mover(slot);
+            Before { position, velocity, since, tally, jolt: 0.0 }
         };
         before.clear();
         before.extend(slots.iter().map(|slots| slots.map(remember)));
@@ -153,8 +153,7 @@ impl Engine {
             itertools::izip!(&*slots, &*times, &*normals, before)
         {
             let members = [second, first].map(|slot| {
-                let mover = self.mover(slot);
-                Member::new(mover.flight_at(time, gravity).velocity, mover.body.mass)
+                Member::new(self.mover(slot).flight_at(time, gravity).velocity, self.tag(slot).mass)
             });
             let [b, a] = Contact::new(0, 1, normal, 0.0).bounce(members, restitution);
             before[0].jolt = self.movers[first as usize].strike(time, gravity, a.velocity, true);
@@ -163,22 +162,15 @@ impl Engine {
         too_gentle
     }
 
-    /// The two of a bounce are parting, so they need no closer look.
-    fn drop_partners(&mut self, volley: &mut Volley) {
-        let strangers = |&[a, b]: &[u32; 2]| ([a, b], self.mover(a).seat != self.mover(b).seat);
-        volley.strangers.clear();
-        sift(self.pairs.shortlist.iter().map(strangers), &mut volley.strangers);
-        std::mem::swap(&mut self.pairs.shortlist, &mut volley.strangers);
-    }
-
     /// The time of the first bounce at which its pair may have touched another body.
     #[inline(never)]
     fn first_crowded(&self, window: f64, play: f64) -> f64 {
         let mut first = f64::INFINITY;
-        for &[slot, other] in &self.pairs.shortlist {
+        let strangers = |&&[a, b]: &&[u32; 2]| self.tag(a).seat != self.tag(b).seat;
+        for &[slot, other] in self.pairs.shortlist.iter().filter(strangers) {
             let time = self.mover(slot).since;
             let mut separation = self.separation_at(slot, Party::Body(other), time);
-            let bounced = self.mover(other).seat != 0;
+            let bounced = self.tag(other).seat != 0;
             if bounced {
                 // Their old paths have not been checked against each other's new ones.
                 separation.gap -= 2.0 * play + separation.speed() * window;
@@ -193,9 +185,9 @@ impl Engine {
     /// The time of the first bounce at which its pair touched a wall.
     fn first_by_a_wall(&mut self, volley: &Volley) -> f64 {
         for &slot in volley.slots.as_flattened() {
-            let Mover { by_wall, body, since, .. } = self.movers[slot as usize];
+            let Mover { by_wall, position, radius, since, .. } = self.movers[slot as usize];
             if by_wall {
-                let around = Circle { centre: body.position, radius: AROUND * body.radius };
+                let around = Circle { centre: position, radius: AROUND * radius };
                 self.walls.near(around, &mut self.near_walls);
                 let touches = |&wall: &u32| {
                     self.separation_at(slot, Party::Wall(wall), since).touches(CONTACT)
@@ -214,12 +206,12 @@ impl Engine {
         let bodies = volley.slots.as_flattened().iter().zip(volley.before.as_flattened());
         for (place, (&slot, before)) in bodies.enumerate() {
             let mover = &mut self.movers[slot as usize];
-            mover.seat = 0;
+            self.tags[slot as usize].seat = 0;
             if place < 2 * kept {
                 self.step.now = mover.since;
                 self.note_knock(slot, before.jolt);
             } else {
-                (mover.body.position, mover.body.velocity) = (before.position, before.velocity);
+                (mover.position, mover.velocity) = (before.position, before.velocity);
                 (mover.since, mover.tally) = (before.since, before.tally);
             }
         }

@@ -4,14 +4,15 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Circle, grow, layout::Layout, level::Level};
 
-/// A grid is laid out afresh after this many insertions for each circle, so that it costs little.
-const REFIT_AFTER: usize = 512;
+/// A grid is laid out afresh after a number of insertions for each circle. The number starts low, since
+/// the first circles may not be typical, and grows by this factor each time...
+const PATIENCE: usize = 4;
+/// ...up to this, at which it costs next to nothing.
+const MOST_PATIENCE: usize = 1024;
 /// A full tray in the way counts as this many, so that a layout that has gone bad is soon replaced.
 const DETOUR: usize = 64;
 /// It is also laid out afresh when it has grown by this factor.
-const GROWTH: f64 = 2.0;
-/// The same after many have come at once, when no more are likely to.
-const BULK_GROWTH: f64 = 1.1;
+const GROWTH: usize = 2;
 /// A grid with fewer circles than this is treated as having this many.
 const FEW: usize = 8;
 
@@ -28,6 +29,7 @@ pub struct Grid {
     /// The count when it was last laid out, and the insertions since.
     fitted_for: usize,
     insertions: usize,
+    patience: usize,
     /// The widest vector instructions that this processor has.
     simd: fearless_simd::Level,
 }
@@ -69,6 +71,7 @@ impl Default for Grid {
             count: 0,
             fitted_for: 0,
             insertions: 0,
+            patience: PATIENCE,
             simd,
         }
     }
@@ -101,7 +104,11 @@ impl Grid {
     fn insert_free(&mut self, key: u32, circle: Circle) {
         let detours = self.file(key, circle);
         self.insertions += 1 + DETOUR * detours;
-        self.refit_if_due(GROWTH);
+        // Otherwise it waits for `tidy`, since circles that are out for the moment would be missed.
+        let size = self.fitted_for.max(FEW);
+        if self.count > GROWTH * size || self.insertions > 2 * MOST_PATIENCE * size {
+            self.refit(PATIENCE);
+        }
     }
 
     /// Takes out the circle under `key`, if there is one.
@@ -126,7 +133,12 @@ impl Grid {
 
     /// Fits the grid to its circles, if that is worth while. Call it after inserting many.
     pub fn tidy(&mut self) {
-        self.refit_if_due(BULK_GROWTH);
+        let size = self.fitted_for.max(FEW);
+        if self.count > size + size / 8 {
+            self.refit(PATIENCE);
+        } else if self.insertions > self.patience * self.count.max(FEW) {
+            self.refit((self.patience * PATIENCE).min(MOST_PATIENCE));
+        }
     }
 
     /// Appends the keys of the circles that overlap `circle`.
@@ -185,22 +197,13 @@ impl Grid {
         self.levels.len() - 1
     }
 
-    #[inline]
-    fn refit_if_due(&mut self, growth: f64) {
-        let size = self.fitted_for.max(FEW) as u32;
-        if f64::from(self.count as u32) > growth * f64::from(size)
-            || self.insertions > REFIT_AFTER * self.count.max(FEW)
-        {
-            self.refit();
-        }
-    }
-
     #[cold]
-    fn refit(&mut self) {
+    fn refit(&mut self, patience: usize) {
         let filed = (0..).zip(&self.entries).filter(|(_, entry)| entry.level.is_some());
         let (keys, circles): (Vec<u32>, _) = filed.map(|(key, entry)| (key, entry.circle)).unzip();
         self.levels = Layout::fit(circles).into_iter().map(Level::new).collect();
-        (self.count, self.fitted_for, self.insertions) = (0, keys.len(), 0);
+        (self.count, self.fitted_for, self.insertions, self.patience) =
+            (0, keys.len(), 0, patience);
         for key in keys {
             self.file(key, self.circle(key));
         }

@@ -17,6 +17,10 @@ const DOUBLINGS: usize = 5;
 const LEAST_RANGE: f64 = 2.0;
 /// ...and this much further if that saves a level.
 const STRETCH: f64 = 1.3;
+/// The largest circles get a level of their own if they are fewer than one in this many...
+const OUTLIERS: usize = 64;
+/// ...and that makes the squares of the rest this much narrower.
+const SAVING: f64 = 0.9;
 const BUCKETS: std::ops::RangeInclusive<usize> = 8..=1 << 22;
 
 #[derive(Clone, Copy)]
@@ -46,9 +50,7 @@ impl Layout {
             let roomy = roomy_radius(&circles, smallest);
             let bound = roomy.max(LEAST_RANGE * smallest);
             let bound = if largest <= STRETCH * bound { largest } else { bound };
-            let taken =
-                circles.iter().map(|circle| circle.radius).filter(|&radius| radius <= bound);
-            let radius = taken.fold(roomy, f64::max);
+            let radius = roomy.max(largest_but_outliers(&circles, bound));
             layouts.push(Self::sized(radius, roomy, &circles));
             circles.retain(|circle| circle.radius > radius);
         }
@@ -69,6 +71,17 @@ impl Layout {
         };
         Self { largest_radius, roomy_radius, buckets, row_stride: row_stride as usize }
     }
+}
+
+/// The largest radius up to `bound`, not counting a few that stand out.
+fn largest_but_outliers(circles: &[Circle], bound: f64) -> f64 {
+    let mut radii = Vec::from_iter(
+        circles.iter().map(|circle| circle.radius).filter(|&radius| radius <= bound),
+    );
+    let place = radii.len() - 1 - radii.len() / OUTLIERS;
+    let (_, &mut usual, larger) = radii.select_nth_unstable_by(place, f64::total_cmp);
+    let largest = larger.iter().copied().fold(usual, f64::max);
+    if usual < SAVING * largest { usual } else { largest }
 }
 
 /// The largest radius of a level whose squares would be just full enough.

@@ -32,6 +32,8 @@ pub struct Leash {
     pub until: f64,
     /// Tells it from its body's earlier leashes.
     pub version: u32,
+    /// The slot of a body whose present leash it is known never to meet.
+    pub parting_from: Option<u32>,
 }
 
 /// What is asked of a new leash.
@@ -78,7 +80,7 @@ impl Leash {
         let Flight { position, velocity, .. } = flight.after(-now);
         let (reach, until) = (radius + play, now + holds);
         let circle = Circle { centre: flight.position + half_chord, radius: core + room };
-        (Self { position, velocity, falls, reach, until, version: 0 }, circle)
+        (Self { position, velocity, falls, reach, until, version: 0, parting_from: None }, circle)
     }
 
     /// Sets its clock back by `time`.

@@ -4,7 +4,7 @@
 //! are as fine far from the origin as near it, at the price of a rare false hit from far away.
 
 use bevy::math::IVec2;
-use fearless_simd::{Bytes, Simd, SimdBase, SimdInt, SimdMask};
+use fearless_simd::{Bytes, Simd, SimdBase, SimdFloat, SimdInt, SimdMask};
 
 pub const LANES: usize = 16;
 
@@ -80,7 +80,7 @@ impl Tray {
                 + (probe.radius + ROUNDING) * UNIT;
             let sieved = (centres ^ pack(sieve.with)) & pack(IVec2::splat(sieve.mask));
             let hits =
-                (x * x + y * y).simd_le(reach * reach) & tags.simd_gt(FREE) & sieved.simd_eq(0);
+                x.mul_add(x, y * y).simd_le(reach * reach) & tags.simd_gt(FREE) & sieved.simd_eq(0);
             keys.compress(hits).bitcast::<S::u32s>().store_slice(&mut found[count..count + width]);
             count += hits.to_bitmask().count_ones() as usize;
         }

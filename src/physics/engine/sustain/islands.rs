@@ -84,8 +84,7 @@ impl Engine {
                 listed[index].opening_impulse = contact.impulse;
             }
             for (slot, member) in islands.slots_of(&part).zip(part.group.bodies()) {
-                let before =
-                    std::mem::replace(&mut self.movers[slot].body.velocity, member.velocity);
+                let before = std::mem::replace(&mut self.movers[slot].velocity, member.velocity);
                 self.sustained.holds[slot].drive = (member.velocity - before) / (substep / 2.0);
             }
         }
@@ -131,7 +130,7 @@ impl Engine {
             let from_pile = part.contacts.iter().any(|&index| listed[index].from_pile);
             let limit = if from_pile { PILE_STILL } else { STILL };
             let still = islands.slots_of(&part).zip(part.group.bodies()).all(|(slot, member)| {
-                let radius = self.movers[slot].body.radius;
+                let radius = self.movers[slot].radius;
                 member.velocity.length_squared() <= limit * limit * gravity.length() * radius
             });
             let mut calm = f64::INFINITY;
@@ -143,7 +142,7 @@ impl Engine {
                 calm = calm.min(bond.calm);
             }
             for (slot, member) in islands.slots_of(&part).zip(part.group.bodies()) {
-                self.movers[slot].body.velocity =
+                self.movers[slot].velocity =
                     if calm >= SLEEP_AFTER { DVec2::ZERO } else { member.velocity };
             }
         }
@@ -180,7 +179,7 @@ impl Engine {
     fn drop_bonds(&mut self, parted: impl Fn(&Self, &Bond) -> bool) {
         let mut bonds = std::mem::take(&mut self.sustained.bonds);
         bonds.retain(|ids, bond| {
-            let id_in = |slot: u32| ids.iter().copied().find(|&id| self.mover(slot).is(id));
+            let id_in = |slot: u32| ids.iter().copied().find(|&id| self.tag(slot).is(id));
             let slots = [Some(bond.slot), bond.party.slot()]
                 .map(|slot| slot.filter(|&slot| id_in(slot).is_some()));
             let whole = match (slots[0].and_then(id_in), bond.party) {
@@ -211,12 +210,12 @@ impl Engine {
             let separation = self.separation(bond.slot, bond.party);
             let [a, b] = [bond.party.slot(), Some(bond.slot)].map(|slot| {
                 let Some(slot) = slot else { return WALLS };
-                let mover = &mut self.movers[slot as usize];
-                if mover.seat == 0 {
-                    mover.seat = group.add(mover.body.velocity, mover.body.mass) as u32;
+                let tag = &mut self.tags[slot as usize];
+                if tag.seat == 0 {
+                    tag.seat = group.add(self.movers[slot as usize].velocity, tag.mass) as u32;
                     slots.push(slot);
                 }
-                mover.seat as usize
+                tag.seat as usize
             });
             group.contacts.push(Contact::new(
                 a,
@@ -226,7 +225,7 @@ impl Engine {
             ));
             gaps.push((separation.gap, separation.radius));
         }
-        slots.iter().for_each(|&slot| self.movers[slot as usize].seat = 0);
+        slots.iter().for_each(|&slot| self.tags[slot as usize].seat = 0);
         Islands { slots, gaps, parts: group.parts(&Vec::from_iter(0..group.contacts.len())) }
     }
 }

@@ -69,13 +69,10 @@ impl Engine {
                 from_pile,
             },
         );
-        let held = self
-            .movers
-            .iter()
-            .zip(&self.sustained.holds)
-            .filter(|(mover, _)| mover.present && mover.is_held());
-        let mut body = Vec::from_iter(held.map(|(mover, &Hold { drive, stirred, .. })| {
-            SavedHold { id: mover.body.id, drive, stirred, piled: mover.piled }
+        let bodies = itertools::izip!(&self.movers, &self.tags, &self.sustained.holds);
+        let held = bodies.filter(|(mover, tag, _)| tag.present && mover.is_held());
+        let mut body = Vec::from_iter(held.map(|(mover, tag, &Hold { drive, stirred, .. })| {
+            SavedHold { id: tag.id, drive, stirred, piled: mover.piled }
         }));
         body.sort_unstable_by_key(|hold| hold.id);
         Memory { contact: contacts.collect(), body }
@@ -84,8 +81,7 @@ impl Engine {
     /// Takes up a memory in a new engine, once its walls are set and its bodies put. Contacts with
     /// things that are gone are dropped.
     pub fn remember(&mut self, memory: &Memory) {
-        let slots: HashMap<u64, u32> =
-            self.movers.iter().map(|mover| mover.body.id).zip(0..).collect();
+        let slots: HashMap<u64, u32> = self.tags.iter().map(|tag| tag.id).zip(0..).collect();
         let party = |id| {
             slots
                 .get(&id)

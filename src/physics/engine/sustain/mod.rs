@@ -69,8 +69,8 @@ impl Engine {
     /// Short enough that gravity moves the smallest body by only half of its give.
     fn substep(&mut self) -> f64 {
         TICK / *self.sustained.substeps.get_or_insert_with(|| {
-            let present = self.movers.iter().filter(|mover| mover.present);
-            let radius = present.map(|mover| mover.body.radius).fold(f64::INFINITY, f64::min);
+            let present = self.movers.iter().zip(&self.tags).filter(|(_, tag)| tag.present);
+            let radius = present.map(|(mover, _)| mover.radius).fold(f64::INFINITY, f64::min);
             (TICK * (self.laws.gravity.length() / (0.5 * GIVE * radius)).sqrt())
                 .ceil()
                 .clamp(4.0, 64.0)
@@ -92,7 +92,7 @@ impl Engine {
     }
 
     fn key(&self, slot: u32, party: Party) -> [u64; 2] {
-        let (a, b) = (self.body(slot).id, self.id(party));
+        let (a, b) = (self.tag(slot).id, self.id(party));
         [a.min(b), a.max(b)]
     }
 
@@ -149,14 +149,14 @@ impl Engine {
     /// Stops a pair's approach and makes its contact sustained.
     pub(super) fn come_to_rest(&mut self, slot: u32, party: Party) {
         let (slot, party) = match party {
-            Party::Body(other) if self.id(party) > self.body(slot).id => (other, Party::Body(slot)),
+            Party::Body(other) if self.id(party) > self.tag(slot).id => (other, Party::Body(slot)),
             _ => (slot, party),
         };
         let (now, key) = (self.step.now, self.key(slot, party));
         let separation = self.separation(slot, party);
         let sides = [Some((slot, 1.0)), party.slot().map(|other| (other, -1.0))];
         let mobility: f64 =
-            sides.iter().flatten().map(|&(slot, _)| self.body(slot).mass.recip()).sum();
+            sides.iter().flatten().map(|&(slot, _)| self.tag(slot).mass.recip()).sum();
         let push = separation.normal * (separation.approach().max(0.0) / mobility);
 
         let fresh = !self.sustained.bonds.contains(key);
@@ -172,7 +172,7 @@ impl Engine {
             };
             self.sustained.bonds.insert(key, bond);
             if self.reports_everything {
-                self.reports.push(Report::Rest(now, [self.body(slot).id, self.id(party)]));
+                self.reports.push(Report::Rest(now, [self.tag(slot).id, self.id(party)]));
             }
         }
         for (slot, side) in sides.into_iter().flatten() {
@@ -181,7 +181,7 @@ impl Engine {
                 self.sustained.holds[slot as usize] = Hold { kicked_until: now, ..Hold::default() };
             }
             mover.advance(now, self.laws.gravity);
-            mover.body.velocity += push * (side / mover.body.mass);
+            mover.velocity += push * (side / self.tags[slot as usize].mass);
             mover.bonds += u16::from(fresh);
         }
         self.cut_step_short();
