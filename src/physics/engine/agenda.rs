@@ -14,7 +14,7 @@ const EVENTS_A_STRETCH: usize = 24;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Event {
     pub time: f64,
-    /// Breaks ties. Made from ids, so that it does not depend on slots.
+    /// Breaks ties. The agenda fills it in.
     pub rank: u64,
     pub slot: u32,
     /// The sum of the versions of the bodies concerned.
@@ -70,13 +70,13 @@ impl Eq for Event {}
 
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// The events of the stretches that have been reached.
-    due: BinaryHeap<Event>,
+    /// The events that the present stretch had when it was reached, the earliest last, and those since.
+    ready: Vec<Event>,
+    late: BinaryHeap<Event>,
     stretches: Vec<Vec<Event>>,
     /// The stretch that has been reached, and the last of this step.
     present: usize,
     last: usize,
-    standing: Vec<Event>,
     start: f64,
     stretches_a_second: f64,
     /// Events that were put off to a later stretch in this step. The next will have about as many.
@@ -87,10 +87,12 @@ pub(super) struct Agenda {
 
 impl Agenda {
     /// Empties it, for a step from `start` to `end`.
-    pub fn open(&mut self, start: f64, end: f64) {
-        self.due.clear();
+    pub fn open(&mut self, start: f64, end: f64, bodies: usize) {
+        self.ready.clear();
+        self.late.clear();
         self.stretches.iter_mut().take(self.last + 1).skip(self.present).for_each(Vec::clear);
-        self.last = (std::mem::take(&mut self.put_off) / EVENTS_A_STRETCH).max(1);
+        // However many events come and go, only a few for each body are waiting at one time.
+        self.last = 1 + std::mem::take(&mut self.put_off).min(2 * bodies) / EVENTS_A_STRETCH;
         if self.stretches.len() <= self.last {
             self.stretches.resize(self.last + 1, Vec::new());
         }
@@ -107,7 +109,7 @@ impl Agenda {
         self.put_off += usize::from(stretch > self.present);
     }
 
-    /// The earliest event that `stands`. Ties go to the lowest `rank`.
+    /// The earliest event that `stands`. Ties go to the lowest `rank`, which must not depend on slots.
     #[inline]
     pub fn pop(
         &mut self,
@@ -116,20 +118,28 @@ impl Agenda {
     ) -> Option<Event> {
         loop {
             let stretch = &mut self.stretches[self.present];
+            let ranked = |event: Event| Event { rank: rank(&event), ..event };
             if !stretch.is_empty() {
-                self.standing.clear();
-                sift(stretch.iter().map(|event| (*event, stands(event))), &mut self.standing);
-                self.due.extend(
-                    self.standing.iter().map(|event| Event { rank: rank(event), ..*event }),
-                );
-                stretch.clear();
-                stretch.shrink_to(4 * EVENTS_A_STRETCH);
+                self.late.extend(stretch.drain(..).map(ranked));
             }
-            match self.due.pop() {
+            let event = if self.late.peek() > self.ready.last() {
+                self.late.pop()
+            } else {
+                self.ready.pop()
+            };
+            match event {
                 Some(event) if stands(&event) => return Some(event),
                 Some(_) => {}
                 None if self.present == self.last => return None,
-                None => self.present += 1,
+                None => {
+                    self.present += 1;
+                    let stretch = &mut self.stretches[self.present];
+                    sift(stretch.iter().map(|event| (*event, stands(event))), &mut self.ready);
+                    self.ready.iter_mut().for_each(|event| *event = ranked(*event));
+                    self.ready.sort_unstable();
+                    stretch.clear();
+                    stretch.shrink_to(4 * EVENTS_A_STRETCH);
+                }
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use std::mem::take;
 
-use super::{Engine, Step, agenda::Kind};
+use super::{Engine, Step, agenda::Kind, pairs::ROUNDING};
 use crate::physics::{
     TICK,
     search::{Circle, Grid, LEAST_PLAY, Leash, Overlaps, Terms, grow, sift, warm},
@@ -13,7 +13,7 @@ use crate::physics::{
 
 /// A leash is made to last this many times the mean time between hits. A longer one would be renewed
 /// hardly less often, and have more neighbours.
-const FREE_TIMES: f64 = 2.5;
+const FREE_TIMES: f64 = 2.2;
 /// The bounds on that, in seconds.
 const LOOKAHEAD: [f64; 2] = [2.0 * TICK, 16.0 * TICK];
 /// How far a body that steers or is held may stray from its path, in radii.
@@ -22,6 +22,8 @@ const PLAY: f64 = 0.05;
 const RENEWALS: f64 = 4.0;
 /// The leashes' clock is set back to zero when it passes this many seconds.
 const CLOCK_PERIOD: f64 = 2.0;
+/// Leashes are renewed this many at a time, so that each pass finds them still in the cache.
+const BATCH: usize = 128;
 /// The time of review for a body that is looked at in every step.
 const ALWAYS: f32 = f32::NEG_INFINITY;
 
@@ -81,7 +83,7 @@ impl Engine {
         if *clock > CLOCK_PERIOD {
             let time = take(clock);
             leashes.iter_mut().for_each(|leash| leash.set_back(time, self.laws.gravity));
-            reviews.iter_mut().for_each(|review| *review -= time as f32 + 1e-6);
+            reviews.iter_mut().for_each(|review| *review -= time as f32 + ROUNDING);
             self.pairs.set_back(time);
         }
     }
@@ -93,12 +95,12 @@ impl Engine {
 
     /// Opens a step: renews the leashes that will not last through it, predicts for the walls, and
     /// shortlists the pairs.
-    #[inline(never)]
     pub(super) fn review_leashes(&mut self) {
         let (times, gravity) = (self.leash_times(), self.laws.gravity);
         let (mut reviewed, mut loose) =
             (take(&mut self.leashes.reviewed), take(&mut self.leashes.loose));
-        let (reviews, horizon) = (self.leashes.reviews.iter().enumerate(), times[1] as f32 + 1e-6);
+        let (reviews, horizon) =
+            (self.leashes.reviews.iter().enumerate(), times[1] as f32 + ROUNDING);
         sift(reviews.map(|(slot, &time)| (slot as u32, time <= horizon)), &mut reviewed);
         warm(
             reviewed.iter().map(|&slot| {
@@ -111,14 +113,16 @@ impl Engine {
         };
         sift(reviewed.iter().map(is_loose), &mut loose);
 
-        loose.iter().for_each(|&slot| self.movers[slot as usize].by_wall = false);
+        for &slot in &loose {
+            self.movers[slot as usize].by_wall = false;
+            self.leashes.grid.remove(slot);
+        }
         for slot in reviewed.drain(..) {
             if self.mover(slot).by_wall {
                 self.predict_walls(slot);
             }
         }
-        loose.iter().for_each(|&slot| self.leashes.grid.remove(slot));
-        loose.chunks(128).for_each(|slots| self.renew(slots, 0.0));
+        loose.chunks(BATCH).for_each(|slots| self.renew(slots, 0.0));
         self.leashes.grid.tidy();
         self.pairs.open_step(times, &self.movers);
         loose.clear();
@@ -156,7 +160,6 @@ impl Engine {
         }
     }
 
-    #[inline(never)]
     fn make_leashes(&mut self, slots: &[u32], play: f64) {
         let ([now, horizon], gravity) = (self.leash_times(), self.laws.gravity);
         let Leashes { grid, leashes, reviews, lookahead, circles, unusual, .. } = &mut self.leashes;

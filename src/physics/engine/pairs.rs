@@ -14,8 +14,8 @@ struct Pair {
     to: f32,
 }
 
-/// Times in a pair are widened by this many seconds, to cover their rounding.
-const ROUNDING: f32 = 1e-6;
+/// More seconds than a time on the leashes' clock can lose as an `f32`.
+pub(super) const ROUNDING: f32 = 1e-6;
 
 #[derive(Default)]
 pub(super) struct Pairs {
@@ -60,7 +60,6 @@ impl Pairs {
     }
 
     /// Takes in those of `overlaps` whose leashes come together, and makes the shortlist theirs.
-    #[inline(never)]
     pub fn add(&mut self, overlaps: &Overlaps, leashes: &[Leash], times: [f64; 2], gravity: DVec2) {
         let [now, horizon] = times;
         let both = |slots: [u32; 2]| slots.map(|slot| &leashes[slot as usize]);

@@ -48,7 +48,7 @@ impl Engine {
 
     /// Predicts for every body at the start of a step.
     pub(super) fn predict_all(&mut self) {
-        self.agenda.open(self.step.now, self.step.horizon);
+        self.agenda.open(self.step.now, self.step.horizon, self.movers.len());
         self.review_leashes();
         self.predict_shortlist();
         if self.step.now == 0.0 {
@@ -68,7 +68,6 @@ impl Engine {
         self.predict_shortlist();
     }
 
-    #[inline(never)]
     pub(super) fn predict_shortlist(&mut self) {
         let shortlist = take(&mut self.pairs.shortlist);
         warm(shortlist.iter().map(|&slots| versions(&self.movers, slots)));

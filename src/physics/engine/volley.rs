@@ -128,7 +128,6 @@ impl Engine {
     }
 
     /// Returns the time of the first bounce that is too gentle for its pair to be sure of parting.
-    #[inline(never)]
     fn bounce_on_trust(&mut self, volley: &mut Volley) -> f64 {
         let Laws { gravity, restitution, .. } = self.laws;
         let Volley { times, slots, normals, before, .. } = volley;
@@ -163,7 +162,6 @@ impl Engine {
     }
 
     /// The time of the first bounce at which its pair may have touched another body.
-    #[inline(never)]
     fn first_crowded(&self, window: f64, play: f64) -> f64 {
         let mut first = f64::INFINITY;
         let strangers = |&&[a, b]: &&[u32; 2]| self.tag(a).seat != self.tag(b).seat;

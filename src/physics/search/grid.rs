@@ -4,15 +4,13 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Circle, grow, layout::Layout, level::Level};
 
-/// A grid is laid out afresh after a number of insertions for each circle. The number starts low, since
-/// the first circles may not be typical, and grows by this factor each time...
+/// A grid is laid out afresh once its insertions have taken some times as much work as that does. The
+/// factor starts at this, since the first circles may not be typical, and is multiplied by it each time...
 const PATIENCE: usize = 4;
 /// ...up to this, at which it costs next to nothing.
 const MOST_PATIENCE: usize = 1024;
-/// A full tray in the way counts as this many, so that a layout that has gone bad is soon replaced.
+/// A full tray in the way counts as this many insertions, so that a layout gone bad is soon replaced.
 const DETOUR: usize = 64;
-/// It is also laid out afresh when it has grown by this factor.
-const GROWTH: usize = 2;
 /// A grid with fewer circles than this is treated as having this many.
 const FEW: usize = 8;
 
@@ -26,12 +24,19 @@ pub struct Grid {
     /// By key.
     entries: Vec<Entry>,
     count: usize,
-    /// The count when it was last laid out, and the insertions since.
-    fitted_for: usize,
-    insertions: usize,
-    patience: usize,
+    fit: Fit,
     /// The widest vector instructions that this processor has.
     simd: fearless_simd::Level,
+}
+
+/// When it was last laid out: how many circles it had, and the work of filing them.
+#[derive(Clone, Copy)]
+struct Fit {
+    count: usize,
+    work: usize,
+    /// The work of the insertions since.
+    since: usize,
+    patience: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,16 +69,9 @@ impl Overlaps {
 
 impl Default for Grid {
     fn default() -> Self {
+        let fit = Fit { count: FEW, work: FEW, since: 0, patience: PATIENCE };
         let simd = fearless_simd::Level::new();
-        Self {
-            levels: Vec::new(),
-            entries: Vec::new(),
-            count: 0,
-            fitted_for: 0,
-            insertions: 0,
-            patience: PATIENCE,
-            simd,
-        }
+        Self { levels: Vec::new(), entries: Vec::new(), count: 0, fit, simd }
     }
 }
 
@@ -102,11 +100,9 @@ impl Grid {
 
     #[inline(always)]
     fn insert_free(&mut self, key: u32, circle: Circle) {
-        let detours = self.file(key, circle);
-        self.insertions += 1 + DETOUR * detours;
-        // Otherwise it waits for `tidy`, since circles that are out for the moment would be missed.
-        let size = self.fitted_for.max(FEW);
-        if self.count > GROWTH * size || self.insertions > 2 * MOST_PATIENCE * size {
+        self.fit.since += self.file(key, circle);
+        // Short of this it waits for `tidy`, since circles that are out for the moment would be missed.
+        if self.count > 2 * self.fit.count || self.fit.since > 2 * MOST_PATIENCE * self.fit.work {
             self.refit(PATIENCE);
         }
     }
@@ -133,11 +129,11 @@ impl Grid {
 
     /// Fits the grid to its circles, if that is worth while. Call it after inserting many.
     pub fn tidy(&mut self) {
-        let size = self.fitted_for.max(FEW);
-        if self.count > size + size / 8 {
+        let Fit { count, work, since, patience } = self.fit;
+        if self.count > count + count / 8 || 8 * self.count.max(FEW) < count {
             self.refit(PATIENCE);
-        } else if self.insertions > self.patience * self.count.max(FEW) {
-            self.refit((self.patience * PATIENCE).min(MOST_PATIENCE));
+        } else if since > patience * work {
+            self.refit((patience * PATIENCE).min(MOST_PATIENCE));
         }
     }
 
@@ -146,12 +142,14 @@ impl Grid {
         dispatch!(self.simd, simd => self.search(simd, circle, found));
     }
 
-    /// Files `circles` under free keys, and lists what each overlaps among those filed before it.
+    /// Files `circles` under free keys, and lists each overlap that they bring, once.
     pub fn join(&mut self, circles: &[(u32, Circle)], overlaps: &mut Overlaps) {
         let Overlaps { newcomers, found } = overlaps;
         newcomers.clear();
         found.clear();
-        dispatch!(self.simd, simd => for &(key, circle) in circles.iter().step_by(2).chain(circles.iter().skip(1).step_by(2)) {
+        // Circles often come in touching twos. A search of the tray just written to would have to wait.
+        let (evens, odds) = (circles.iter().step_by(2), circles.iter().skip(1).step_by(2));
+        dispatch!(self.simd, simd => for &(key, circle) in evens.chain(odds) {
             self.search(simd, circle, found);
             // A fixed number and then a cut is quicker than a loop whose length cannot be guessed.
             newcomers.extend_from_slice(&[key; 16]);
@@ -176,7 +174,7 @@ impl Grid {
         found.extract_if(start.., misses).for_each(drop);
     }
 
-    /// Returns the detours that it took.
+    /// Returns the work that it took.
     #[inline(always)]
     fn file(&mut self, key: u32, circle: Circle) -> usize {
         let fits = |level: &Level| circle.radius <= level.layout.largest_radius;
@@ -188,7 +186,7 @@ impl Grid {
         let place = level.insert(key, circle);
         self.entries[key as usize] = Entry { circle, level: Some(index as u8), place };
         self.count += 1;
-        std::mem::take(&mut level.detours)
+        1 + DETOUR * std::mem::take(&mut level.detours)
     }
 
     #[cold]
@@ -202,11 +200,9 @@ impl Grid {
         let filed = (0..).zip(&self.entries).filter(|(_, entry)| entry.level.is_some());
         let (keys, circles): (Vec<u32>, _) = filed.map(|(key, entry)| (key, entry.circle)).unzip();
         self.levels = Layout::fit(circles).into_iter().map(Level::new).collect();
-        (self.count, self.fitted_for, self.insertions, self.patience) =
-            (0, keys.len(), 0, patience);
-        for key in keys {
-            self.file(key, self.circle(key));
-        }
+        self.count = 0;
+        let work: usize = keys.iter().map(|&key| self.file(key, self.circle(key))).sum();
+        self.fit = Fit { count: self.count.max(FEW), work: work.max(FEW), since: 0, patience };
     }
 }
 

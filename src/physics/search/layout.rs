@@ -4,13 +4,14 @@
 //! as they can be before they overflow, and one level usually serves a wide range of sizes.
 
 use bevy::{math::I64Vec2, platform::collections::HashMap};
+use itertools::Itertools;
 
 use super::Circle;
 
 /// A square is about this many of its level's largest radius wide.
 const SIDE: f64 = 4.03;
-/// The circles that a square should hold. It is half a tray, since crowds are uneven.
-const CROWDING: f64 = 7.5;
+/// The circles that a square should hold. It is under half a tray, since crowds are uneven.
+const CROWDING: f64 = 6.8;
 /// How often a sparse level's squares may be doubled. Its units grow as coarse.
 const DOUBLINGS: usize = 5;
 /// A level takes circles up to this many times its smallest, however crowded that makes it...
@@ -43,9 +44,8 @@ impl Layout {
     /// Levels for all of `circles`, the finest first.
     pub fn fit(mut circles: Vec<Circle>) -> Vec<Self> {
         let mut layouts = Vec::new();
-        let radii = |circles: &[Circle]| {
-            itertools::Itertools::minmax(circles.iter().map(|circle| circle.radius)).into_option()
-        };
+        let radii =
+            |circles: &[Circle]| circles.iter().map(|circle| circle.radius).minmax().into_option();
         while let Some((smallest, largest)) = radii(&circles) {
             let roomy = roomy_radius(&circles, smallest);
             let bound = roomy.max(LEAST_RANGE * smallest);

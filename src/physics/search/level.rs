@@ -61,6 +61,9 @@ impl Level {
 
     /// Empties it, keeping its layout.
     pub fn clear(&mut self) {
+        if self.count == 0 {
+            return;
+        }
         self.trays.truncate(self.layout.buckets);
         self.trays.fill(Tray::EMPTY);
         self.labels.truncate(self.layout.buckets);
