@@ -75,5 +75,16 @@ pub fn all() -> Vec<Scenario> {
             warm_up_ticks: 600,
             ..scenario("pile of 1,000, settled", Some(1.0), pile.into(), 1200)
         },
+        // What a tick costs however little there is to do.
+        Scenario {
+            settling_ticks: 1800,
+            warm_up_ticks: 600,
+            ..scenario(
+                "one ball, settled",
+                None,
+                pile.replace("1000", "1").replace("speed = 1", "speed = 0"),
+                1200,
+            )
+        },
     ]
 }

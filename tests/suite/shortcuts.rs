@@ -41,17 +41,20 @@ impl Table {
         let (speed, spacing) =
             (scale * pick(&[2.0, 8.0, 60.0]), scale * pick(&[1.0, 1.25, 2.0, 5.0]));
         let gravity = DVec2::NEG_Y * scale * pick(&[0.0, 0.0, 10.0, 200.0]);
-        let laws = Laws { gravity, restitution: pick(&[1.0, 1.0, 0.9, 0.3]), ..Laws::default() };
+        let laws =
+            Laws { gravity, restitution: pick(&[1.0, 1.0, 1.0, 0.9, 0.3, 0.0]), ..Laws::default() };
         let (tidy, hungry, far) =
             (pick(&[0.0, 1.0]) > 0.0, pick(&[0.0, 0.0, 0.6]), pick(&[0.0, 0.0, 4e5]));
-        let size = DVec2::splat(12.0 * spacing + 2.0 * far);
+        // Among few bodies a volley spans much of a tick.
+        let half = pick(&[2.0, 2.0, 6.0]);
+        let size = DVec2::splat(2.0 * half * spacing + 2.0 * far);
 
-        let (from, to) = (vector(rng, 6.0 * spacing) - far, vector(rng, 6.0 * spacing) - far);
+        let (from, to) = (vector(rng, half * spacing) - far, vector(rng, half * spacing) - far);
         let segments =
             Vec::from_iter(rng.random_bool(0.3).then_some(Segment { id: SIDES as u64, from, to }));
         let walls = Walls::new(size, segments.clone());
-        let mut bodies = Vec::new();
-        for (id, (x, y)) in (10..).zip(itertools::iproduct!(-6..6, -6..6)) {
+        let (mut bodies, places) = (Vec::new(), -half as i32..half as i32);
+        for (id, (x, y)) in (10..).zip(itertools::iproduct!(places.clone(), places)) {
             let position = (DVec2::new(x.into(), y.into()) + 0.5) * spacing - far;
             let (radius, velocity) = if tidy {
                 (0.5 * scale, vector(rng, 1.2).round() * speed)
@@ -131,7 +134,7 @@ fn assert_shortcuts_change_nothing(seed: u64) {
 
 #[test]
 fn a_seasoned_engine_gives_the_bits_of_a_new_one_that_takes_impacts_one_by_one() {
-    (0..60).for_each(assert_shortcuts_change_nothing);
+    (0..150).for_each(assert_shortcuts_change_nothing);
 }
 
 /// One tick of an elastic gas, by trying every pair and every side before each impact. Returns the
@@ -172,6 +175,23 @@ fn textbook_tick(bodies: &mut [Body], half: f64) -> u64 {
     }
 }
 
+/// Returns the number of impacts.
+fn assert_agrees_with_the_textbook(bodies: Vec<Body>, half: f64, ticks: usize) -> u64 {
+    let laws = Laws { restitution: 1.0, ..Laws::default() };
+    let mut table = Table { size: DVec2::splat(2.0 * half), segments: Vec::new(), laws, bodies };
+    let (mut run, mut impacts) = (table.start(), 0);
+    for _ in 0..ticks {
+        impacts += textbook_tick(&mut table.bodies, half);
+        for (expected, body) in table.bodies.iter_mut().zip(run.tick()) {
+            assert!(body.position.distance(expected.position) < 1e-9);
+            assert!(body.velocity.distance(expected.velocity) < 1e-7);
+            *expected = body;
+        }
+        assert_eq!(run.engine.impacts, impacts);
+    }
+    impacts
+}
+
 #[test]
 fn each_tick_of_a_gas_agrees_with_trying_every_pair() {
     let mut rng = Pcg32::seed_from_u64(3);
@@ -183,18 +203,23 @@ fn each_tick_of_a_gas_agrees_with_trying_every_pair() {
         mass: rng.random_range(1.0..5.0),
         hungry: false,
     });
-    let laws = Laws { restitution: 1.0, ..Laws::default() };
-    let mut table =
-        Table { size: DVec2::splat(16.0), segments: Vec::new(), laws, bodies: bodies.collect() };
-    let (mut run, mut impacts) = (table.start(), 0);
-    for _ in 0..200 {
-        impacts += textbook_tick(&mut table.bodies, 8.0);
-        for (expected, body) in table.bodies.iter_mut().zip(run.tick()) {
-            assert!(body.position.distance(expected.position) < 1e-9);
-            assert!(body.velocity.distance(expected.velocity) < 1e-7);
-            *expected = body;
-        }
-        assert_eq!(run.engine.impacts, impacts);
-    }
-    assert!(impacts > 5000);
+    assert!(assert_agrees_with_the_textbook(bodies.collect(), 8.0, 200) > 5000);
+}
+
+#[test]
+fn a_ball_that_is_due_to_be_hit_can_be_knocked_away_first() {
+    let early_pair = [([-40.0, 40.0], [60.0, 0.0]), ([-38.95, 40.0], [0.0, 0.0])];
+    let knockers = [([-2.0, 0.0], [600.0, 0.0]), ([0.0, 0.0], [0.0, 0.0])];
+    let due = [([1.2, 0.0], [0.0, 0.0]), ([1.3, -10.0], [0.0, 600.0])];
+    let idlers = (0..12).map(|place| ([10.0 * f64::from(place), -300.0], [0.0, 0.0]));
+    let balls = (10..).zip(idlers.chain([early_pair, knockers, due].concat()));
+    let bodies = balls.map(|(id, (position, velocity))| Body {
+        id,
+        position: position.into(),
+        velocity: velocity.into(),
+        radius: 0.5,
+        mass: 1.0,
+        hungry: false,
+    });
+    assert_eq!(assert_agrees_with_the_textbook(bodies.collect(), 400.0, 1), 3);
 }
