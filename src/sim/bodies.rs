@@ -88,7 +88,7 @@ impl Hue {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Listed(pub usize);
 
-/// Where the engine last kept it. A hint, and no part of the state.
+/// Where the engine keeps it while it is solid. This is no part of the state.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Slot(pub(super) u32);
 

@@ -51,11 +51,14 @@ type Solid = (
 );
 
 /// The engine keeps its own copy of each body, so it need only hear of what others have changed.
+/// Prey that has come free is among those, since it was being carried about.
 type Changes = Or<(Changed<Position>, Changed<Velocity>, Changed<Metaball>)>;
 
 fn put_bodies(engine: &mut Engine, arena: &Arena, mut bodies: Query<Solid, impl QueryFilter>) {
     engine.set_laws(arena.laws());
-    bodies.iter_mut().for_each(|(&id, position, velocity, ball, hungry, mut slot)| {
+    let bodies = bodies.iter_mut();
+    engine.make_room(bodies.size_hint().1.unwrap_or(0));
+    bodies.for_each(|(&id, position, velocity, ball, hungry, mut slot)| {
         slot.0 = engine.put(slot.0, body(id, position, velocity, ball, hungry));
     });
 }
@@ -69,6 +72,7 @@ pub(super) fn take_in_changes(
 }
 
 pub(super) fn predict_contacts(mut physics: ResMut<Physics>, slots: Query<&Slot, Without<Inside>>) {
+    // Every newcomer has been put by now, so the counts differ if any body is gone.
     if slots.count() != physics.count() {
         physics.keep_only(slots.iter().map(|slot| slot.0));
     }

@@ -207,10 +207,11 @@ fn each_tick_of_a_gas_agrees_with_trying_every_pair() {
 }
 
 #[test]
-fn a_ball_that_is_due_to_be_hit_can_be_knocked_away_first() {
+fn a_ball_that_is_due_to_be_hit_can_be_grazed_first() {
     let early_pair = [([-40.0, 40.0], [60.0, 0.0]), ([-38.95, 40.0], [0.0, 0.0])];
-    let knockers = [([-2.0, 0.0], [600.0, 0.0]), ([0.0, 0.0], [0.0, 0.0])];
-    let due = [([1.2, 0.0], [0.0, 0.0]), ([1.3, -10.0], [0.0, 600.0])];
+    // The second grazes the first of the next two, and is past it by the time those are due to meet.
+    let knockers = [([-1.1133, 0.0], [14.0, 0.0]), ([-0.09, 0.0], [0.0, 0.0])];
+    let due = [([0.0, 0.998], [0.0, 0.0]), ([0.0, 2.2302], [0.0, -14.0])];
     let idlers = (0..12).map(|place| ([10.0 * f64::from(place), -300.0], [0.0, 0.0]));
     let balls = (10..).zip(idlers.chain([early_pair, knockers, due].concat()));
     let bodies = balls.map(|(id, (position, velocity))| Body {
@@ -221,5 +222,5 @@ fn a_ball_that_is_due_to_be_hit_can_be_knocked_away_first() {
         mass: 1.0,
         hungry: false,
     });
-    assert_eq!(assert_agrees_with_the_textbook(bodies.collect(), 400.0, 1), 3);
+    assert_eq!(assert_agrees_with_the_textbook(bodies.collect(), 400.0, 1), 4);
 }

@@ -3,12 +3,12 @@
 //! Bodies are handled many at a time, in short passes that do not branch on what they find. The
 //! processor can then overlap many turns of each pass, and the waits for memory with them.
 
-use std::mem::take;
+use std::{cmp::Reverse, mem::take};
 
-use super::{Engine, Step, agenda::Kind, pairs::ROUNDING};
+use super::{Engine, Step, agenda::Kind, pairs::TIME_ROUNDING};
 use crate::physics::{
     TICK,
-    search::{Circle, Grid, LEAST_PLAY, Leash, Overlaps, Terms, grow, sift, warm},
+    search::{Circle, Grid, LEAST_PLAY, Leash, Overlaps, Terms, make_room, sift, warm},
 };
 
 /// A leash is made to last this many times the mean time between hits. A longer one would be renewed
@@ -18,7 +18,8 @@ const FREE_TIMES: f64 = 2.2;
 const LOOKAHEAD: [f64; 2] = [2.0 * TICK, 16.0 * TICK];
 /// How far a body that steers or is held may stray from its path, in radii.
 const PLAY: f64 = 0.05;
-/// A lone body's next leash is twice as large if it would need more than this many in a step.
+/// A body that would need more than this many leashes in a step may have larger ones than the crowd,
+/// for as long as they have few neighbours.
 const RENEWALS: f64 = 4.0;
 /// The leashes' clock is set back to zero when it passes this many seconds.
 const CLOCK_PERIOD: f64 = 2.0;
@@ -49,9 +50,14 @@ pub(super) struct Leashes {
 }
 
 impl Leashes {
-    pub fn grow_to(&mut self, count: usize) {
-        grow(&mut self.leashes, count, Leash::default());
-        grow(&mut self.reviews, count, f32::INFINITY);
+    pub fn make_room(&mut self, count: usize) {
+        make_room(&mut self.leashes, count);
+        make_room(&mut self.reviews, count);
+    }
+
+    pub fn add_slot(&mut self) {
+        self.leashes.push(Leash::default());
+        self.reviews.push(f32::INFINITY);
     }
 
     /// Makes a body's leash run out.
@@ -83,7 +89,7 @@ impl Engine {
         if *clock > CLOCK_PERIOD {
             let time = take(clock);
             leashes.iter_mut().for_each(|leash| leash.set_back(time, self.laws.gravity));
-            reviews.iter_mut().for_each(|review| *review -= time as f32 + ROUNDING);
+            reviews.iter_mut().for_each(|review| *review -= time as f32 + TIME_ROUNDING);
             self.pairs.set_back(time);
         }
     }
@@ -100,18 +106,16 @@ impl Engine {
         let (mut reviewed, mut loose) =
             (take(&mut self.leashes.reviewed), take(&mut self.leashes.loose));
         let (reviews, horizon) =
-            (self.leashes.reviews.iter().enumerate(), times[1] as f32 + ROUNDING);
+            (self.leashes.reviews.iter().enumerate(), times[1] as f32 + TIME_ROUNDING);
         sift(reviews.map(|(slot, &time)| (slot as u32, time <= horizon)), &mut reviewed);
-        warm(
-            reviewed.iter().map(|&slot| {
-                self.mover(slot).version ^ self.leashes.leashes[slot as usize].version
-            }),
-        );
-        let is_loose = |&slot: &u32| {
-            let (mover, leash) = (self.mover(slot), &self.leashes.leashes[slot as usize]);
-            (slot, !leash.holds(mover.flight(gravity), mover.radius, times, gravity))
+        let both = |&slot: &u32| (self.mover(slot), &self.leashes.leashes[slot as usize]);
+        warm(reviewed.iter().map(both).map(|(mover, leash)| mover.version ^ leash.version));
+        let is_loose = |slot: &u32| {
+            let (mover, leash) = both(slot);
+            (*slot, !leash.holds(mover.flight(gravity), mover.radius, times, gravity))
         };
         sift(reviewed.iter().map(is_loose), &mut loose);
+        self.put_large_first(&mut loose);
 
         for &slot in &loose {
             self.movers[slot as usize].by_wall = false;
@@ -127,6 +131,19 @@ impl Engine {
         self.pairs.open_step(times, &self.movers);
         loose.clear();
         (self.leashes.reviewed, self.leashes.loose) = (reviewed, loose);
+    }
+
+    /// If many large bodies would have to look among many small ones, it is quicker to renew every
+    /// leash, and let the small look for the large.
+    fn put_large_first(&self, loose: &mut Vec<u32>) {
+        let radius = |&slot: &u32| self.mover(slot).radius;
+        if self.leashes.grid.is_slow_to_search(loose.iter().map(radius)) {
+            *loose = (0..self.tags.len() as u32).filter(|&slot| self.tag(slot).present).collect();
+        }
+        if loose.len() == self.count() {
+            let octave = |slot: &u32| radius(slot).to_bits() >> (f64::MANTISSA_DIGITS - 1);
+            loose.sort_by_key(|slot| Reverse(octave(slot)));
+        }
     }
 
     /// In mid-step, gives bodies new leashes with this much more `play`. That voids their events and
@@ -149,9 +166,14 @@ impl Engine {
             if now + holds < horizon {
                 self.schedule((now + holds).max(now.next_up()), slot, Kind::Leash);
             }
-            if now + RENEWALS * holds < horizon && self.leashes.overlaps.is_empty() {
+            if now + RENEWALS * holds < horizon {
+                let growth = match self.leashes.overlaps.iter().len() / slots.len() {
+                    0 | 1 => 2.0,
+                    2..6 => 1.0,
+                    _ => 0.5,
+                };
                 self.tags[slot as usize].allowance =
-                    2.0 * self.leashes.grid.circle(slot).radius as f32;
+                    growth * self.leashes.grid.circle(slot).radius as f32;
             }
             if self.predict_walls(slot) {
                 self.movers[slot as usize].by_wall = true;
@@ -171,7 +193,7 @@ impl Engine {
             let terms = Terms {
                 play: play + radius * if strays { PLAY } else { LEAST_PLAY },
                 span: *lookahead,
-                limit: grid.roomy_radius(radius) + f64::from(take(&mut tag.allowance)),
+                limit: grid.roomy_radius(radius).max(take(&mut tag.allowance).into()),
             };
             let (mut leash, circle) =
                 Leash::new(mover.flight_at(self.step.now, gravity), radius, now, terms);

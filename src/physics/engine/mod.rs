@@ -1,7 +1,8 @@
 //! Carries bodies through a tick, from one exact instant of contact to the next.
 //!
-//! A tick goes: [`Engine::put`] for each body that is new or changed, [`Engine::begin`],
-//! [`Engine::resolve`] until it is done, and [`Engine::land`] for each body.
+//! Between ticks the owner [puts](Engine::put) each body that is new or changed, and
+//! [takes out](Engine::keep_only) those that are gone. A tick then goes: [`Engine::begin`],
+//! [`Engine::resolve`] until it is done, and [`Engine::land`] for each body unless it was skipped.
 //!
 //! Besides the bodies, the only state that outlives a tick is its [`Memory`] of sustained contacts.
 //! Everything else is a cache. Ties are broken by id and never by slot, so the order in which bodies
@@ -164,7 +165,7 @@ impl Engine {
     fn close_step(&mut self) {
         let (end, gravity) = (self.step.end, self.laws.gravity);
         self.step.now = end;
-        // Free bodies need not be moved to the end of a tick until somebody asks for them.
+        // Otherwise `land` does it, and a pass over every body is saved.
         if end < TICK || !self.sustained.is_empty() {
             self.movers.iter_mut().for_each(|mover| mover.advance(end, gravity));
         }

@@ -80,7 +80,7 @@ pub(super) struct Mover {
     pub since: f64,
     pub radius: f64,
     pub tally: Tally,
-    /// Moves on with each new path or leash, which voids the events and pairs of the old one.
+    /// Moves on with each impact and each new leash, which voids its events and pairs.
     pub version: u32,
     /// Sustained contacts.
     pub bonds: u16,
@@ -100,7 +100,7 @@ pub(super) struct Tag {
     pub present: bool,
     /// Its place in the group, volley or island being put together, counted from one. Otherwise zero.
     pub seat: u32,
-    /// For its next leash: how much larger than usual it may be, and a body that it cannot meet.
+    /// For its next leash: a radius that it may have however dense the crowd, and a body that it cannot meet.
     pub allowance: f32,
     pub parting_from: Option<u32>,
 }

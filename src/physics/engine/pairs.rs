@@ -15,13 +15,13 @@ struct Pair {
 }
 
 /// More seconds than a time on the leashes' clock can lose as an `f32`.
-pub(super) const ROUNDING: f32 = 1e-6;
+pub(super) const TIME_ROUNDING: f32 = 1e-6;
 
 #[derive(Default)]
 pub(super) struct Pairs {
     /// Of the pairs that were last looked at, those that may touch in this step.
     pub shortlist: Vec<[u32; 2]>,
-    /// Every pair, once. Stale ones stay until their time has passed.
+    /// Every pair, once. Stale ones stay until their time comes.
     all: Vec<Pair>,
     /// The length at which the stale ones are dropped sooner, as a very busy step needs.
     crowded_at: usize,
@@ -76,7 +76,7 @@ impl Pairs {
             let [a, b] = both(slots);
             let [from, to] = a.meeting(b, now, gravity).map(|time| time as f32);
             let versions = a.version.wrapping_add(b.version);
-            Pair { slots, versions, from: from - ROUNDING, to: to + ROUNDING }
+            Pair { slots, versions, from: from - TIME_ROUNDING, to: to + TIME_ROUNDING }
         }));
         self.shortlist.clear();
         let new = self.all[known..].iter();
@@ -87,7 +87,7 @@ impl Pairs {
     pub fn set_back(&mut self, time: f64) {
         for pair in &mut self.all {
             (pair.from, pair.to) =
-                (pair.from - time as f32 - ROUNDING, pair.to - time as f32 + ROUNDING);
+                (pair.from - time as f32 - TIME_ROUNDING, pair.to - time as f32 + TIME_ROUNDING);
         }
     }
 }

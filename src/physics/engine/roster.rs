@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 use super::{Body, Engine, Mover, Tag};
-use crate::physics::search::{Circle, grow};
+use crate::physics::search::{Circle, make_room};
 
 impl Engine {
     /// The body in a slot, as of the last tick or its last impact.
@@ -17,6 +17,14 @@ impl Engine {
     /// How many bodies there are.
     pub fn count(&self) -> usize {
         self.movers.len() - self.vacant.len()
+    }
+
+    /// Makes room for this many bodies in all, which is quicker than growing as they are put.
+    pub fn make_room(&mut self, count: usize) {
+        make_room(&mut self.movers, count);
+        make_room(&mut self.tags, count);
+        self.sustained.make_room(count);
+        self.leashes.make_room(count);
     }
 
     /// Between ticks, adds a body or takes in a change to one, and returns its slot. Pass the slot
@@ -47,12 +55,12 @@ impl Engine {
     fn vacant_slot(&mut self) -> u32 {
         self.dormant = false;
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            let count = self.movers.len() + 1;
-            grow(&mut self.movers, count, Mover::default());
-            grow(&mut self.tags, count, Tag::default());
-            self.sustained.grow_to(count);
-            self.leashes.grow_to(count);
-            count as u32 - 1
+            self.make_room(self.movers.len() + 1);
+            self.movers.push(Mover::default());
+            self.tags.push(Tag::default());
+            self.sustained.add_slot();
+            self.leashes.add_slot();
+            self.movers.len() as u32 - 1
         });
         let mover = &mut self.movers[slot as usize];
         *mover = Mover { version: mover.version, ..Mover::default() };

@@ -76,7 +76,7 @@ impl Engine {
         self.predict_shortlist();
 
         let crowded = self.first_crowded(window, play).min(self.first_by_a_wall(volley));
-        self.settle(volley, too_gentle.min(crowded).min(self.agenda.soonest_new));
+        self.keep_trusted(volley, too_gentle.min(crowded).min(self.agenda.soonest_new));
         Some(volley.times.len())
     }
 
@@ -84,8 +84,18 @@ impl Engine {
     fn line_up(&mut self, volley: &mut Volley, first: Event, referee: Referee) {
         volley.times.clear();
         volley.slots.clear();
-        let mut event = first;
+        let (mut event, mut fastest, mut smallest) = (first, 0.0, f64::INFINITY);
         while let Some(slots) = self.plain_pair(event, referee) {
+            // A bounce changes a velocity by at most twice the pair's speed. This keeps the leashes'
+            // play within a radius.
+            let [a, b] = slots.map(|slot| self.mover(slot));
+            let [from, to] =
+                [a, b].map(|mover| mover.flight_at(event.time, self.laws.gravity).velocity);
+            fastest = (to - from).abs().element_sum().max(fastest);
+            smallest = smallest.min(a.radius.min(b.radius));
+            if 2.0 * fastest * (event.time - first.time) > smallest {
+                break;
+            }
             volley.times.push(event.time);
             volley.slots.push(slots);
             let steer = slots.iter().any(|&slot| self.tag(slot).hungry);
@@ -199,7 +209,7 @@ impl Engine {
     }
 
     /// Keeps the bounces before `trusted_until`, and takes back the rest.
-    fn settle(&mut self, volley: &mut Volley, trusted_until: f64) {
+    fn keep_trusted(&mut self, volley: &mut Volley, trusted_until: f64) {
         let kept = volley.times.iter().take_while(|&&time| time < trusted_until).count();
         let bodies = volley.slots.as_flattened().iter().zip(volley.before.as_flattened());
         for (place, (&slot, before)) in bodies.enumerate() {

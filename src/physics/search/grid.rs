@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{Circle, grow, layout::Layout, level::Level};
+use super::{Circle, layout::Layout, level::Level, make_room};
 
 /// A grid is laid out afresh once its insertions have taken some times as much work as that does. The
 /// factor starts at this, since the first circles may not be typical, and is multiplied by it each time...
@@ -11,11 +11,13 @@ const PATIENCE: usize = 4;
 const MOST_PATIENCE: usize = 1024;
 /// A full tray in the way counts as this many insertions, so that a layout gone bad is soon replaced.
 const DETOUR: usize = 64;
+/// Filing a circle afresh is about as much work as reading this many trays.
+const REFILING: usize = 24;
 /// A grid with fewer circles than this is treated as having this many.
 const FEW: usize = 8;
 
-/// Finds the circles near a given one, in time that depends on neither the size of the arena nor
-/// how the circles are spread in it. Keys index a list, and must be under four million.
+/// Finds the circles near a given one, in time that does not depend on the size of the arena. Only a
+/// circle far larger than many others is slow. Keys index a list, and must be under four million.
 ///
 /// It finds every circle that overlaps, once each and in no set order, and perhaps a few others.
 pub struct Grid {
@@ -60,11 +62,6 @@ impl Overlaps {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = [u32; 2]> {
         self.newcomers.iter().zip(&self.found).map(|(&key, &other)| [key, other])
     }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.found.is_empty()
-    }
 }
 
 impl Default for Grid {
@@ -89,6 +86,14 @@ impl Grid {
         layouts
             .find(|layout| radius <= layout.largest_radius)
             .map_or(0.0, |layout| layout.roomy_radius)
+    }
+
+    /// Whether searches for circles of these radii would be more work than filing every circle
+    /// afresh. A large circle is slow to find small ones, so those had better come after it.
+    pub fn is_slow_to_search(&self, radii: impl Iterator<Item = f64>) -> bool {
+        let work =
+            |radius| self.levels.iter().map(|level| level.search_work(radius)).sum::<usize>();
+        self.levels.len() > 1 && radii.map(work).sum::<usize>() > REFILING * self.entries.len()
     }
 
     /// Files `circle` under `key`, in place of any that was there.
@@ -170,22 +175,30 @@ impl Grid {
 
     #[inline(never)]
     fn drop_misses(&self, circle: Circle, found: &mut Vec<u32>, start: usize) {
-        let misses = |key: &mut u32| self.circle(*key).gap(circle) > 1e-6 * circle.radius;
+        let misses = |key: &mut u32| {
+            let other = self.circle(*key);
+            other.centre.distance_squared(circle.centre)
+                > (1.0 + 1e-6) * (other.radius + circle.radius).powi(2)
+        };
         found.extract_if(start.., misses).for_each(drop);
     }
 
-    /// Returns the work that it took.
+    /// Returns the work that it took, or enough to force a new layout if it needs a finer level.
     #[inline(always)]
     fn file(&mut self, key: u32, circle: Circle) -> usize {
         let fits = |level: &Level| circle.radius <= level.layout.largest_radius;
         let index = self.levels.iter().position(fits).unwrap_or_else(|| self.add_level(circle));
         if key as usize >= self.entries.len() {
-            grow(&mut self.entries, key as usize + 1, Entry::default());
+            make_room(&mut self.entries, key as usize + 1);
+            self.entries.resize(key as usize + 1, Entry::default());
         }
         let level = &mut self.levels[index];
         let place = level.insert(key, circle);
         self.entries[key as usize] = Entry { circle, level: Some(index as u8), place };
         self.count += 1;
+        if level.is_too_coarse_for(circle.radius) {
+            return 2 * MOST_PATIENCE * self.fit.work + 1;
+        }
         1 + DETOUR * std::mem::take(&mut level.detours)
     }
 

@@ -90,7 +90,8 @@ fn roomy_radius(circles: &[Circle], smallest: f64) -> f64 {
     for _ in 0..=DOUBLINGS {
         let counts = census(circles, radius);
         let sum = |power| counts.values().map(|count| count.pow(power)).sum::<u64>() as f64;
-        let crowding = sum(2) / sum(1);
+        // The second weighs full squares far more, so that a dense knot in an empty world still counts.
+        let crowding = f64::max(sum(2) / sum(1), 0.5 * sum(3) / sum(2));
         if crowding > CROWDING {
             return (radius * (CROWDING / crowding).sqrt()).max(roomy);
         }

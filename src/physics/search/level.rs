@@ -72,6 +72,18 @@ impl Level {
         self.count = 0;
     }
 
+    /// Whether a circle is so small that its units could not tell it from its neighbours.
+    #[inline]
+    pub fn is_too_coarse_for(&self, radius: f64) -> bool {
+        radius * self.units_per_length < 1.0
+    }
+
+    /// About how many trays a search for a circle of this radius reads.
+    pub fn search_work(&self, radius: f64) -> usize {
+        let squares = 2.0 + 2.0 * radius * self.units_per_length / f64::from(SQUARE);
+        ((squares * squares) as usize).min(self.layout.buckets)
+    }
+
     /// Returns the place by which it can be removed.
     #[inline(always)]
     pub fn insert(&mut self, key: u32, circle: Circle) -> u32 {

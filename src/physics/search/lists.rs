@@ -26,12 +26,11 @@ pub fn warm(values: impl Iterator<Item = u32>) {
     std::hint::black_box(values.fold(0, |all, value| all ^ value));
 }
 
-/// Lengthens a list that has an entry for each body. It keeps an eighth spare, where a `Vec` left to
-/// itself could keep as much again.
+/// Makes room in a list that has an entry for each body. It keeps an eighth spare, where a `Vec` left
+/// to itself could keep as much again.
 #[inline]
-pub fn grow<T: Clone>(list: &mut Vec<T>, length: usize, filler: T) {
+pub fn make_room<T>(list: &mut Vec<T>, length: usize) {
     if length > list.capacity() {
         list.reserve_exact(length + length / 8 - list.len());
     }
-    list.resize(length, filler);
 }

@@ -13,7 +13,7 @@ mod tray;
 use bevy::math::DVec2;
 pub use grid::{Grid, Overlaps};
 pub use leash::{LEAST_PLAY, Leash, Terms};
-pub use lists::{grow, sift, warm};
+pub use lists::{make_room, sift, warm};
 
 /// A round region of the plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -104,6 +104,7 @@ fn escape_distance(predator: &Metaball, prey: &Metaball, life: &Life) -> f64 {
     life.escape_distance * (predator.radius + prey.radius)
 }
 
+/// Changes where each prey is, as seen from its predator.
 pub fn struggle(
     life: Res<Life>,
     predators: Query<(&Metaball, Has<Inside>)>,

@@ -12,7 +12,7 @@ use bonds::{Bond, Bonds};
 pub use memory::Memory;
 
 use super::{Engine, Party, Report};
-use crate::physics::{TICK, search::grow};
+use crate::physics::{TICK, search::make_room};
 
 /// A falling body rests when its next hop would be lower than this share of its radius.
 const LAST_HOP: f64 = 1e-9;
@@ -50,8 +50,12 @@ pub(super) struct Sustained {
 }
 
 impl Sustained {
-    pub fn grow_to(&mut self, count: usize) {
-        grow(&mut self.holds, count, Hold::default());
+    pub fn make_room(&mut self, count: usize) {
+        make_room(&mut self.holds, count);
+    }
+
+    pub fn add_slot(&mut self) {
+        self.holds.push(Hold::default());
     }
 
     pub fn is_empty(&self) -> bool {
