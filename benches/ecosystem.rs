@@ -26,6 +26,8 @@ const POND: &str = include_str!("../assets/scenes/pond.toml");
 const SWARM: &str = include_str!("../assets/scenes/swarm.toml");
 /// The model's numbers were chosen on seeds 1 to 20.
 const UNSEEN_SEEDS: Range<u64> = 1001..1021;
+/// A trait drifts so much in one small pond that twenty are too few to measure selection.
+const MANY_UNSEEN_SEEDS: Range<u64> = 2001..2201;
 const HOUR: usize = 3600;
 
 fn main() {
@@ -100,11 +102,11 @@ fn selection() {
     println!("| condition | inheritance | {} |", Census::TRAITS.join(" | "));
     let calm = altered(POND, "\"gentle\"", "\"off\"");
     let unhunted = altered(&calm, "count = 4\n", "count = 0\n");
-    for ((condition, text), inheritance) in
-        itertools::iproduct!([("hunters", &calm), ("no hunters", &unhunted)], [true, false])
-    {
+    let scarce = altered(&unhunted, "food = 24", "food = 8");
+    let conditions = [("hunters", &calm), ("no hunters", &unhunted), ("scarce food", &scarce)];
+    for ((condition, text), inheritance) in itertools::iproduct!(conditions, [true, false]) {
         let text = altered(text, "[life]", &format!("[life]\ninheritance = {inheritance}"));
-        let runs = histories(&text, UNSEEN_SEEDS, HOUR / 6);
+        let runs = histories(&text, MANY_UNSEEN_SEEDS, HOUR / 6);
         let ends = Vec::from_iter(runs.iter().filter_map(|run| run.last()?.flocks[0].means));
         let summary = |place: usize| {
             let count = ends.len() as f64;
