@@ -13,6 +13,9 @@ pub const SIDE_NAMES: [&str; SIDES] = ["left wall", "right wall", "floor", "ceil
 /// How many ids the sides take up. Everything else is numbered from here.
 pub const SIDES: usize = 4;
 
+/// What is drawn round a segment is this much wider, to cover round-off.
+const SLACK: f64 = 1e-4;
+
 const INWARD: [DVec2; SIDES] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
 
 /// A straight wall with no thickness.
@@ -31,6 +34,8 @@ pub struct Segment {
 pub struct Walls {
     half_size: DVec2,
     segments: Vec<Segment>,
+    /// The lowest and the highest corner of a box round the segments.
+    bounds: [DVec2; 2],
     grid: Grid,
 }
 
@@ -47,11 +52,16 @@ impl Walls {
         segments.sort_by_key(|segment| segment.id);
         let around = |&Segment { from, to, .. }| Circle {
             centre: from.midpoint(to),
-            radius: 1e-4 + from.distance(to) / 2.0,
+            radius: SLACK + from.distance(to) / 2.0,
         };
         let mut grid = Grid::default();
         grid.refill((SIDES as u32..).zip(segments.iter().map(around)));
-        Self { half_size: size / 2.0, segments, grid }
+        let ends = || segments.iter().flat_map(|segment| [segment.from, segment.to]);
+        let bounds = [
+            ends().fold(DVec2::INFINITY, DVec2::min) - SLACK,
+            ends().fold(DVec2::NEG_INFINITY, DVec2::max) + SLACK,
+        ];
+        Self { half_size: size / 2.0, segments, bounds, grid }
     }
 
     /// The id of the wall at `index`.
@@ -76,7 +86,13 @@ impl Walls {
     #[inline]
     pub fn may_reach(&self, circle: Circle) -> bool {
         (circle.centre.abs() + circle.radius).cmpge(self.half_size).any()
-            || !self.segments.is_empty()
+            || self.is_among_segments(circle)
+    }
+
+    #[inline]
+    fn is_among_segments(&self, Circle { centre, radius }: Circle) -> bool {
+        let [low, high] = self.bounds;
+        ((centre + radius).cmpge(low) & (centre - radius).cmple(high)).all()
     }
 
     /// Replaces `found` with the walls that may reach into `circle`.
@@ -84,7 +100,7 @@ impl Walls {
     pub fn near(&self, circle: Circle, found: &mut Vec<u32>) {
         found.clear();
         if self.may_reach(circle) {
-            if !self.segments.is_empty() {
+            if self.is_among_segments(circle) {
                 self.grid.overlapping(circle, found);
             }
             let reaches = |&wall: &u32| self.distance(wall, circle.centre).0 <= circle.radius;

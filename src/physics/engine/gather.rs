@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 
-use super::{Engine, Party};
+use super::{Engine, Mover, Party};
 use crate::physics::{
     flight::{Flight, speed_noise},
     law::{Contact, Group, WALLS},
@@ -129,17 +129,13 @@ impl Engine {
         let mut place = 0;
         while let Some(&slot) = into.slots.get(place) {
             place += 1;
-            self.find_touching(slot, (slot == first).then_some(met), spread.tolerance, into);
+            self.find_touching(slot, (slot == first).then_some(met), spread, into);
             for index in 0..into.touching.len() {
                 let (_, party, normal, noise) = into.touching[index];
                 let other = match party.slot() {
                     None => WALLS,
                     Some(other) if self.tag(other).seat != 0 => self.tag(other).seat as usize,
-                    Some(other)
-                        if self.is_costly(other) && into.costly_bodies >= spread.costly_bodies =>
-                    {
-                        continue;
-                    }
+                    Some(other) if self.is_left_out(other, spread, into.costly_bodies) => continue,
                     Some(other) => self.seat(other, into),
                 };
                 into.group.contacts.push(Contact::new(other, place, normal, noise));
@@ -153,6 +149,10 @@ impl Engine {
 
     fn is_costly(&self, slot: u32) -> bool {
         self.mover(slot).piled || self.is_rattling(slot)
+    }
+
+    fn is_left_out(&self, slot: u32, spread: Spread, costly_bodies: usize) -> bool {
+        costly_bodies >= spread.costly_bodies && self.is_costly(slot) && self.tag(slot).seat == 0
     }
 
     fn seat(&mut self, slot: u32, into: &mut Gathering) -> usize {
@@ -169,29 +169,35 @@ impl Engine {
         &mut self,
         slot: u32,
         met: Option<Party>,
-        tolerance: f64,
+        spread: Spread,
         into: &mut Gathering,
     ) {
-        let (own, centre) = (self.mover(slot), self.flight(slot).position);
-        let (seated, around) =
-            (1..=self.tag(slot).seat, Circle { centre, radius: AROUND * own.radius });
+        let Mover { radius, by_wall, .. } = *self.mover(slot);
+        let around = Circle { centre: self.flight(slot).position, radius: AROUND * radius };
+        let seated = 1..=self.tag(slot).seat;
         self.near_bodies.clear();
         self.leashes.grid.overlapping(around, &mut self.near_bodies);
-        self.walls.near(around, &mut self.near_walls);
+        self.near_walls.clear();
+        if by_wall {
+            self.walls.near(around, &mut self.near_walls);
+        }
 
         into.touching.clear();
         let mut consider = |party: Party| {
             let separation = self.separation(slot, party);
             if Some(party) == met
-                || separation.touches(tolerance)
-                || (self.is_bonded(slot, party) && separation.touches(PARTED))
+                || separation.touches(spread.tolerance)
+                || (separation.touches(PARTED) && self.is_bonded(slot, party))
             {
                 into.touching.push((self.id(party), party, separation.normal, separation.noise()));
             }
         };
         for &other in &self.near_bodies {
             let party = Party::Body(other);
-            if Some(party) != met && !seated.contains(&self.tag(other).seat) {
+            if !self.is_left_out(other, spread, into.costly_bodies)
+                && Some(party) != met
+                && !seated.contains(&self.tag(other).seat)
+            {
                 consider(party);
             }
         }

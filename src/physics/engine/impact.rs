@@ -31,8 +31,9 @@ impl Engine {
 
     /// A body reaches another, or a wall. Returns the work done.
     pub(super) fn meet(&mut self, slot: u32, party: Party, referee: Referee) -> usize {
-        let movers =
-            || [Some(slot), party.slot()].into_iter().flatten().map(|slot| self.mover(slot));
+        let slots = [slot, party.slot().unwrap_or(slot)];
+        let slots = &slots[..1 + party.slot().iter().len()];
+        let movers = || slots.iter().map(|&slot| self.mover(slot));
         let streak = movers()
             .filter(|mover| mover.since == self.step.now)
             .map(|mover| mover.tally.streak)
@@ -41,6 +42,10 @@ impl Engine {
         let worn_out = movers().any(|mover| mover.tally.is_worn_out());
         let jammed = worn_out || streak >= JAM_STREAK;
         let rests = !jammed && self.is_negligible(slot, party);
+        // A group would be needed only to see that no meal comes first.
+        if rests && !slots.iter().any(|&slot| self.tag(slot).hungry) {
+            return self.rest(slots, party);
+        }
         let costly_bodies = match () {
             () if jammed => usize::MAX,
             () if rests || self.sustained.pile_hits_left == 0 => 0,
@@ -54,10 +59,7 @@ impl Engine {
         if self.serve_meals(&gathering, referee) {
             self.redirect(&mut gathering);
         } else if rests {
-            self.come_to_rest(slot, party);
-            // The pair that met was seated first.
-            self.predict_for(&gathering.slots[..1 + party.slot().iter().len()]);
-            work = 1;
+            work = self.rest(slots, party);
         } else {
             if self.strike(&mut gathering, jammed, streak).jam_loss > 0.0 {
                 // A jam may have taken thousands of rounds, so the deadline is due a look.
@@ -70,6 +72,13 @@ impl Engine {
         }
         self.gathering = Some(gathering);
         work
+    }
+
+    /// The first of `slots` comes to rest on `party`. Returns the work done.
+    fn rest(&mut self, slots: &[u32], party: Party) -> usize {
+        self.come_to_rest(slots[0], party);
+        self.predict_for(slots);
+        1
     }
 
     /// Applies the impact law to a group and sends its bodies on their new ways.

@@ -26,7 +26,7 @@ pub fn warm(values: impl Iterator<Item = u32>) {
     std::hint::black_box(values.fold(0, |all, value| all ^ value));
 }
 
-/// Makes room in a list that has an entry for each body. It keeps an eighth spare, where a `Vec` left
+/// Makes room in a list that has an entry for each body or contact. It keeps an eighth spare, where a `Vec` left
 /// to itself could keep as much again.
 #[inline]
 pub fn make_room<T>(list: &mut Vec<T>, length: usize) {

@@ -1,14 +1,15 @@
-//! The sustained contacts, by the ids of their two sides, the lower first.
-
-use std::collections::BTreeMap;
+//! The sustained contacts.
 
 use bevy::platform::collections::HashSet;
 
 use super::Party;
+use crate::physics::search::make_room;
 
 /// A sustained contact.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bond {
+    /// The ids of its two sides, the lower first.
+    pub key: [u64; 2],
     /// The force it carried in the last substep.
     pub load: f64,
     /// Substeps in a row in which it carried none.
@@ -23,11 +24,21 @@ pub(super) struct Bond {
     pub party: Party,
 }
 
-/// They are solved in the order of their keys. The set is for asking after one, which is done far
-/// more often than anything else.
+impl Bond {
+    /// One that has carried nothing yet.
+    pub fn new(key: [u64; 2], slot: u32, party: Party) -> Self {
+        let (load, calm, opening_impulse) = Default::default();
+        Self { key, load, idle: 0, calm, from_pile: false, opening_impulse, slot, party }
+    }
+}
+
+/// They are solved in the order of their keys. Those made or broken in mid-step are only noted, and
+/// the list is put in order when it is next needed.
 #[derive(Default)]
 pub(super) struct Bonds {
-    ordered: BTreeMap<[u64; 2], Bond>,
+    list: Vec<Bond>,
+    /// The keys of those in the list that are broken.
+    broken: Vec<[u64; 2]>,
     keys: HashSet<[u64; 2]>,
 }
 
@@ -41,25 +52,74 @@ impl Bonds {
         self.keys.contains(&key)
     }
 
-    pub fn insert(&mut self, key: [u64; 2], bond: Bond) {
-        self.ordered.insert(key, bond);
-        self.keys.insert(key);
+    /// Adds it unless its two sides are bonded already. Returns whether it did.
+    pub fn insert(&mut self, bond: Bond) -> bool {
+        let fresh = self.keys.insert(bond.key);
+        let length = self.list.len() + 1;
+        make_room(&mut self.list, length);
+        self.list.extend(fresh.then_some(bond));
+        fresh
     }
 
     pub fn remove(&mut self, key: [u64; 2]) {
-        self.ordered.remove(&key);
-        self.keys.remove(&key);
+        self.broken.extend(self.keys.take(&key));
+        if self.broken.len() > self.keys.len() {
+            self.retain(|_| true);
+        }
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&[u64; 2], &mut Bond) -> bool) {
-        self.ordered.retain(|key, bond| keep(key, bond) || !self.keys.remove(key));
+    /// Puts them in order, and keeps those that `keep` picks.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Bond) -> bool) {
+        // The sort is stable, so a bond that was broken and made again is met broken first.
+        self.list.sort_by_key(|bond| bond.key);
+        self.broken.sort_unstable();
+        let mut broken = self.broken.drain(..).peekable();
+        self.list.retain_mut(|bond| {
+            broken.next_if_eq(&bond.key).is_none() && (keep(bond) || !self.keys.remove(&bond.key))
+        });
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&[u64; 2], &Bond)> {
-        self.ordered.iter()
+    /// All of them. Call it between ticks, or after [`Self::retain`].
+    pub fn in_order(&self) -> &[Bond] {
+        debug_assert!(self.broken.is_empty() && self.list.is_sorted_by_key(|bond| bond.key));
+        &self.list
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Bond> {
-        self.ordered.values_mut()
+    /// The same, to be changed.
+    pub fn in_order_mut(&mut self) -> &mut [Bond] {
+        &mut self.list
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+
+    #[test]
+    fn bonds_made_and_broken_at_random_end_as_they_would_in_a_sorted_map() {
+        let mut rng = Pcg32::seed_from_u64(3);
+        let (mut bonds, mut map) = (Bonds::default(), BTreeMap::new());
+        for turn in 0..5000 {
+            let key = [rng.random_range(0..4), rng.random_range(4..8)];
+            if rng.random_bool(0.6) {
+                let fresh = bonds.insert(Bond::new(key, turn, Party::Wall(0)));
+                assert_eq!(fresh, *map.entry(key).or_insert(turn) == turn);
+            } else {
+                bonds.remove(key);
+                map.remove(&key);
+            }
+            if turn % 50 == 0 {
+                bonds.retain(|bond| bond.slot % 7 != 0);
+                map.retain(|_, slot| *slot % 7 != 0);
+                let listed = bonds.in_order().iter().map(|bond| (&bond.key, &bond.slot));
+                itertools::assert_equal(listed, &map);
+            }
+            assert_eq!(bonds.contains(key), map.contains_key(&key));
+        }
     }
 }

@@ -60,8 +60,8 @@ impl Memory {
 impl Engine {
     /// What it would take, besides the bodies and walls, to go on from here.
     pub fn memory(&self) -> Memory {
-        let contacts = self.sustained.bonds.iter().map(
-            |(&between, &Bond { load, idle, calm, from_pile, .. })| SavedBond {
+        let contacts = self.sustained.bonds.in_order().iter().map(
+            |&Bond { key: between, load, idle, calm, from_pile, .. }| SavedBond {
                 between,
                 load,
                 idle,
@@ -97,10 +97,8 @@ impl Engine {
             for slot in [Some(slot), party.slot()].into_iter().flatten() {
                 self.movers[slot as usize].bonds += 1;
             }
-            self.sustained.bonds.insert(
-                between,
-                Bond { load, idle, calm, from_pile, opening_impulse: 0.0, slot, party },
-            );
+            let bond = Bond { load, idle, calm, from_pile, ..Bond::new(between, slot, party) };
+            self.sustained.bonds.insert(bond);
         }
         for &SavedHold { id, drive, stirred, piled } in &memory.body {
             if let Some(slot) = slots.get(&id).map(|&slot| slot as usize) {

@@ -1,10 +1,11 @@
 //! Sustained contact: the regime for bodies that rest or slide on one another.
 //!
-//! This file decides when a contact enters and leaves it; `islands` moves the bodies in it.
+//! This file decides when a contact enters and leaves it; `substep` moves the bodies in it.
 
 mod bonds;
 mod islands;
 mod memory;
+mod substep;
 
 use bevy::math::DVec2;
 
@@ -44,6 +45,8 @@ struct Hold {
 pub(super) struct Sustained {
     bonds: Bonds,
     holds: Vec<Hold>,
+    /// Its buffers are kept through a tick, and given back after it.
+    island: islands::Island,
     /// Substeps in this tick, once that is needed.
     substeps: Option<f64>,
     pub pile_hits_left: u32,
@@ -67,7 +70,7 @@ impl Engine {
     /// Wakes every resting body. Call it after changing the world from outside.
     pub fn wake(&mut self) {
         self.dormant = false;
-        self.sustained.bonds.values_mut().for_each(|bond| bond.calm = 0.0);
+        self.sustained.bonds.in_order_mut().iter_mut().for_each(|bond| bond.calm = 0.0);
     }
 
     /// Short enough that gravity moves the smallest body by only half of its give.
@@ -163,21 +166,9 @@ impl Engine {
             sides.iter().flatten().map(|&(slot, _)| self.tag(slot).mass.recip()).sum();
         let push = separation.normal * (separation.approach().max(0.0) / mobility);
 
-        let fresh = !self.sustained.bonds.contains(key);
-        if fresh {
-            let bond = Bond {
-                load: 0.0,
-                idle: 0,
-                calm: 0.0,
-                from_pile: false,
-                opening_impulse: 0.0,
-                slot,
-                party,
-            };
-            self.sustained.bonds.insert(key, bond);
-            if self.reports_everything {
-                self.reports.push(Report::Rest(now, [self.tag(slot).id, self.id(party)]));
-            }
+        let fresh = self.sustained.bonds.insert(Bond::new(key, slot, party));
+        if fresh && self.reports_everything {
+            self.reports.push(Report::Rest(now, [self.tag(slot).id, self.id(party)]));
         }
         for (slot, side) in sides.into_iter().flatten() {
             let mover = &mut self.movers[slot as usize];
