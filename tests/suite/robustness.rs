@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use emberpond::sim::{
     clock::{Clock, Deadline, Phase},
     headless,
+    snapshot::Snapshot,
 };
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg32;
@@ -117,6 +118,22 @@ fn an_overloaded_tick_is_spread_over_frames_and_drops_no_impact() {
     headless::run(sliced.world(), 1);
     assert!(whole.impacts() > 30_000);
     assert_eq!(sliced.digest(), whole.digest());
+}
+
+/// The shot tool takes one in every frame, to look ahead.
+#[test]
+fn a_snapshot_in_the_middle_of_a_tick_has_each_sustained_contact_once() {
+    let mut pond = Pond::built_in("pile");
+    let world = pond.run(1.5).world();
+    world.insert_resource(Deadline::At(std::time::Instant::now()));
+    let mut unfinished = 0;
+    for _ in 0..50 {
+        world.run_schedule(FixedUpdate);
+        unfinished += usize::from(world.resource::<Clock>().phase == Phase::Resolving);
+        let memory = Snapshot::of(world).memory;
+        assert!(memory.is_sound() && !memory.is_empty());
+    }
+    assert!(unfinished > 25, "{unfinished}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ impl Bond {
 
 /// They are solved in the order of their keys. Those made or broken in mid-step are only noted, and
 /// the list is put in order when it is next needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Bonds {
     list: Vec<Bond>,
     /// The keys of those in the list that are broken.
@@ -79,15 +79,22 @@ impl Bonds {
         });
     }
 
-    /// All of them. Call it between ticks, or after [`Self::retain`].
-    pub fn in_order(&self) -> &[Bond] {
+    /// All of them, in order. Call it straight after [`Self::retain`].
+    pub fn in_order(&mut self) -> &mut [Bond] {
         debug_assert!(self.broken.is_empty() && self.list.is_sorted_by_key(|bond| bond.key));
-        &self.list
+        &mut self.list
     }
 
-    /// The same, to be changed.
-    pub fn in_order_mut(&mut self) -> &mut [Bond] {
-        &mut self.list
+    /// A copy of them all, in order, at any time.
+    pub fn to_vec(&self) -> Vec<Bond> {
+        let mut copy = self.clone();
+        copy.retain(|_| true);
+        copy.list
+    }
+
+    /// Forgets for how long they have been still.
+    pub fn stir(&mut self) {
+        self.list.iter_mut().for_each(|bond| bond.calm = 0.0);
     }
 }
 
@@ -116,9 +123,9 @@ mod tests {
             if turn % 50 == 0 {
                 bonds.retain(|bond| bond.slot % 7 != 0);
                 map.retain(|_, slot| *slot % 7 != 0);
-                let listed = bonds.in_order().iter().map(|bond| (&bond.key, &bond.slot));
-                itertools::assert_equal(listed, &map);
             }
+            let listed = bonds.to_vec();
+            itertools::assert_equal(listed.iter().map(|bond| (&bond.key, &bond.slot)), &map);
             assert_eq!(bonds.contains(key), map.contains_key(&key));
         }
     }

@@ -47,18 +47,19 @@ impl Engine {
     ) {
         let (mut bonds, mut island) =
             (take(&mut self.sustained.bonds), take(&mut self.sustained.island));
+        let listed = bonds.in_order();
         let mut sets = DisjointSet::with_len(self.movers.len());
-        for &Bond { slot, party, .. } in bonds.in_order() {
+        for &Bond { slot, party, .. } in &*listed {
             sets.join(slot as usize, party.slot().unwrap_or(slot) as usize);
         }
-        let roots = bonds.in_order().iter().map(|bond| sets.root_of(bond.slot as usize) as u32);
+        let roots = listed.iter().map(|bond| sets.root_of(bond.slot as usize) as u32);
         let mut places = Vec::from_iter(roots.zip(0u32..));
         places.sort_by_key(|&(root, _)| root);
 
         for places in places.chunk_by(|a, b| a.0 == b.0) {
             let places = places.iter().map(|&(_, place)| place as usize);
-            self.set_out(places, bonds.in_order_mut(), &mut island);
-            visit(self, &mut island, bonds.in_order_mut());
+            self.set_out(places, listed, &mut island);
+            visit(self, &mut island, listed);
         }
         self.sustained.bonds = bonds;
         if self.step.now < TICK {

@@ -60,8 +60,8 @@ impl Memory {
 impl Engine {
     /// What it would take, besides the bodies and walls, to go on from here.
     pub fn memory(&self) -> Memory {
-        let contacts = self.sustained.bonds.in_order().iter().map(
-            |&Bond { key: between, load, idle, calm, from_pile, .. }| SavedBond {
+        let contacts = self.sustained.bonds.to_vec().into_iter().map(
+            |Bond { key: between, load, idle, calm, from_pile, .. }| SavedBond {
                 between,
                 load,
                 idle,

@@ -70,7 +70,7 @@ impl Engine {
     /// Wakes every resting body. Call it after changing the world from outside.
     pub fn wake(&mut self) {
         self.dormant = false;
-        self.sustained.bonds.in_order_mut().iter_mut().for_each(|bond| bond.calm = 0.0);
+        self.sustained.bonds.stir();
     }
 
     /// Short enough that gravity moves the smallest body by only half of its give.
