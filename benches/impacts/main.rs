@@ -4,6 +4,9 @@
 //! Add `--alone` to leave Rapier out.
 
 mod job;
+#[path = "../common/parts.rs"]
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
+mod parts;
 mod scenarios;
 
 use std::{
@@ -39,7 +42,7 @@ const BUILDS: [(&str, &[&str]); 2] =
 const SOLVER_ITERATIONS: [&str; 2] = ["1", "4"];
 
 fn main() -> Result<()> {
-    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let words = parts::words();
     let alone = std::env::args().any(|word| word == "--alone");
     let mut peers = Vec::new();
     for (threads, builds) in BUILDS.into_iter().filter(|_| !alone) {

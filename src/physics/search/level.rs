@@ -8,6 +8,7 @@ use super::{
     layout::Layout,
     tray::{LANES, Probe, Sieve, Tray},
 };
+use crate::physics::TO_WHOLE;
 
 /// A square is two to this power of units wide.
 const SQUARE_BITS: u32 = 10;
@@ -16,8 +17,6 @@ const SQUARE: i32 = 1 << SQUARE_BITS;
 const DISTINCT_SQUARES: i32 = 1 << (16 - SQUARE_BITS);
 /// The largest radius, in units. What overlaps such a circle is filed within 2×2 squares.
 const LARGEST: i32 = SQUARE / 4 - 2;
-/// Adding this leaves a number's whole part in its lowest bits, and is far quicker than a cast.
-const TO_WHOLE: f64 = (3u64 << 51) as f64;
 
 pub struct Level {
     pub layout: Layout,

@@ -6,8 +6,8 @@ use std::f64::consts::TAU;
 
 use bevy::math::DVec2;
 
-/// Adding this and taking it away again rounds to a whole number.
-const TO_WHOLE: f64 = (3u64 << 51) as f64;
+use crate::physics::TO_WHOLE;
+
 /// Pairs of terms of the Taylor series.
 const TERMS: u32 = 6;
 

@@ -27,8 +27,16 @@ pub(super) struct Bond {
 impl Bond {
     /// One that has carried nothing yet.
     pub fn new(key: [u64; 2], slot: u32, party: Party) -> Self {
-        let (load, calm, opening_impulse) = Default::default();
-        Self { key, load, idle: 0, calm, from_pile: false, opening_impulse, slot, party }
+        Self {
+            key,
+            load: 0.0,
+            idle: 0,
+            calm: 0.0,
+            from_pile: false,
+            opening_impulse: 0.0,
+            slot,
+            party,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::mem::{replace, take};
 use bevy::math::DVec2;
 
 use super::{Bond, Engine, GIVE, PILE_HITS, Party, islands::Island};
-use crate::physics::law::{Contact, WALLS};
+use crate::physics::law::WALLS;
 
 /// The most relaxation sweeps in half a substep.
 const SWEEPS: usize = 20;
@@ -57,7 +57,7 @@ impl Engine {
             let recovery = (RECOVERY * overlap).min(0.5 * GIVE * link.radius);
             contact.least_speed = (recovery - link.gap.max(0.0)) / substep;
         }
-        solve(island, |_| gravity * substep / 2.0, |bond| bonds[bond].load * substep / 2.0);
+        solve(island, |_| gravity * substep / 2.0, bonds, substep);
 
         for (contact, link) in island.group.contacts.iter().zip(&island.links) {
             bonds[link.bond].opening_impulse = contact.impulse;
@@ -97,7 +97,7 @@ impl Engine {
             let until = self.sustained.holds[slot as usize].kicked_until;
             gravity * if until.is_nan() { substep / 2.0 } else { now - until }
         };
-        solve(island, kick, |bond| bonds[bond].load * substep / 2.0);
+        solve(island, kick, bonds, substep);
 
         let piled = island.is_pile();
         let from_pile = piled || island.links.iter().any(|link| bonds[link.bond].from_pile);
@@ -175,20 +175,22 @@ impl Engine {
     }
 }
 
-/// Kicks the body in each slot and projects, starting from a guess at each bond's push.
-fn solve(island: &mut Island, kick: impl Fn(u32) -> DVec2, guess: impl Fn(usize) -> f64) {
+/// Kicks the body in each slot and projects, starting from the load that each bond last carried.
+fn solve(island: &mut Island, kick: impl Fn(u32) -> DVec2, bonds: &[Bond], substep: f64) {
     let Island { group, slots, links } = island;
     for (member, &slot) in group.members[WALLS + 1..].iter_mut().zip(&*slots) {
         member.velocity += kick(slot);
     }
     let unsolved = (2..=DIRECT).contains(&links.len()).then(|| group.clone());
-    links.iter().enumerate().for_each(|(contact, link)| group.push(contact, guess(link.bond)));
+    for (contact, link) in links.iter().enumerate() {
+        group.push(contact, bonds[link.bond].load * substep / 2.0);
+    }
     if let (false, Some(unsolved)) = (group.relax(SWEEPS), unsolved) {
         // Relaxation stalls on heavy bodies lying on light ones. The direct method does not, but
         // asking it to push out of a wedge could take any speed, so recovery is left out.
-        group.members.copy_from_slice(&unsolved.members);
-        for (contact, unsolved) in group.contacts.iter_mut().zip(unsolved.contacts) {
-            *contact = Contact { least_speed: unsolved.least_speed.min(0.0), ..unsolved };
+        *group = unsolved;
+        for contact in &mut group.contacts {
+            contact.least_speed = contact.least_speed.min(0.0);
         }
         group.project_directly();
     }
