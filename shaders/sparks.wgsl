@@ -3,8 +3,8 @@
 //
 // a: position, velocity
 // b: colour, radius
-// c: seconds of trail, drag, downward acceleration, and a byte each for the brightness of the white
-//    core, the glitter, and whether the trail is even
+// c: seconds of trail, drag, downward acceleration, and bits: a byte each for the brightness of the
+//    white core and for the glitter, then one for an even trail and one for steady glitter
 #import emberpond::quads::{quad_of, to_clip, pixel, bell}
 
 struct Spark {
@@ -14,8 +14,8 @@ struct Spark {
     // The point in the sky, in grains of glitter.
     @location(1) grain: vec2<f32>,
     @location(2) @interpolate(flat) light: vec4<f32>,
-    // Glitter, and evenness.
-    @location(3) @interpolate(flat) finish: vec2<f32>,
+    // Glitter, evenness and steadiness.
+    @location(3) @interpolate(flat) finish: vec3<f32>,
 }
 
 // Half the ribbon's width, in radii of the spark.
@@ -28,7 +28,8 @@ const JOINTS: f32 = f32(#{SEGMENTS});
 @vertex
 fn vertex(@location(0) corner: vec3<f32>) -> Spark {
     let quad = quad_of(corner);
-    let extras = vec3<f32>((vec3(u32(quad.c.w)) >> vec3(0u, 8u, 16u)) & vec3(255u)) / vec3(63.0, 63.0, 1.0);
+    let fields = (vec4(u32(quad.c.w)) >> vec4(0u, 8u, 16u, 17u)) & vec4(255u, 255u, 1u, 1u);
+    let extras = vec4<f32>(fields) / vec4(63.0, 63.0, 1.0, 1.0);
     let joint = (corner.x + 1.0) * 0.5 * JOINTS - 1.0;
     let share = max(joint, 0.0) / (JOINTS - 1.0);
 
@@ -50,7 +51,7 @@ fn vertex(@location(0) corner: vec3<f32>) -> Spark {
     let behind = length(moved) / max(width, 1e-30) + overhang;
     // The grid is turned, so that no rows show.
     let grain = mat2x2(0.85, 0.53, -0.53, 0.85) * point / max(min(0.55 * width, 5.0 * pixel()), 2.6 * pixel());
-    return Spark(to_clip(point), vec3(behind, side, share), grain, vec4(quad.b.rgb, extras.x) * dimming, extras.yz);
+    return Spark(to_clip(point), vec3(behind, side, share), grain, vec4(quad.b.rgb, extras.x) * dimming, extras.yzw);
 }
 
 // Specks that keep their places in the sky, and twinkle as the trail passes over them.
@@ -62,7 +63,7 @@ fn glitter(spark: Spark) -> f32 {
     let offset = (spark.grain - cell - 0.3 - 0.4 * fract(lot * 37.0)) * (1.9 + lot.y);
     let across = spark.place.y / (1.0 + SPREAD * spark.finish.x * spark.place.z);
     let chosen = step(lot.x, 0.5 * spark.finish.x * (1.0 - across * across));
-    let twinkle = abs(2.0 * fract(5.0 * spark.place.z + lot.y) - 1.0);
+    let twinkle = mix(abs(2.0 * fract(5.0 * spark.place.z + lot.y) - 1.0), 0.5, spark.finish.z);
     return chosen * bell(dot(offset, offset)) * twinkle * saturate(spark.place.x * 0.5);
 }
 

@@ -10,7 +10,7 @@ use bevy::{
         pipelined_rendering::PipelinedRenderingPlugin,
         render_resource::TextureFormat,
         renderer::RenderDevice,
-        view::screenshot::{Screenshot, ScreenshotCaptured},
+        view::screenshot::{CapturedScreenshots, Screenshot},
     },
     time::TimeUpdateStrategy,
     window::ExitCondition,
@@ -27,8 +27,10 @@ use crate::{
     view::{self, Canvas, Frozen, Quality},
 };
 
-/// The most frames to wait for shaders, or for a picture.
+/// The most frames to wait for shaders, and the most looks for a picture...
 const PATIENCE: usize = 10_000;
+/// ...which are this far apart.
+const LOOK: Duration = Duration::from_millis(2);
 
 /// Draws a scene to an image, at high quality.
 pub struct Studio {
@@ -36,9 +38,6 @@ pub struct Studio {
     pub app: App,
     canvas: Handle<Image>,
 }
-
-#[derive(Resource)]
-struct Picture(Image);
 
 impl Studio {
     /// A studio with `scene` at its start, and every shader compiled.
@@ -48,7 +47,7 @@ impl Studio {
             app.init_resource::<Frozen>().add_plugins(view::plugin);
         });
         scene.spawn(studio.app.world_mut());
-        studio.wait("the shaders did not load", view::is_ready)?;
+        studio.wait_for_shaders()?;
         Ok(studio)
     }
 
@@ -111,36 +110,38 @@ impl Studio {
         _ = self.app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely());
     }
 
-    /// Runs `ticks` ticks, and returns a picture of the last.
+    /// Runs `ticks` ticks, and returns a picture of the last. It draws that one frame and no other,
+    /// so how long the adapter takes has no effect on later pictures.
     pub fn shoot(&mut self, ticks: u64) -> Result<RgbImage, Failure> {
-        self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(
-            |shot: On<ScreenshotCaptured>, mut commands: Commands| {
-                commands.insert_resource(Picture(shot.image.clone()));
-            },
-        );
+        let request = self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).id();
         self.advance(ticks)?;
-        self.wait("the graphics adapter did not return the picture", |app| {
-            app.world().contains_resource::<Picture>()
+        self.app.world_mut().despawn(request);
+        let arrivals = self.app.world().resource::<CapturedScreenshots>();
+        let arrivals = arrivals.lock().expect("its holders do not panic");
+        let arrival = (0..PATIENCE).find_map(|_| {
+            self.settle();
+            arrivals.recv_timeout(LOOK).ok()
+        });
+        let (_, picture) = arrival.ok_or_else(|| {
+            Failure::Other("the graphics adapter did not return the picture".into())
         })?;
-        let Picture(picture) =
-            self.app.world_mut().remove_resource().expect("it was just waited for");
         Ok(picture
             .try_into_dynamic()
             .map_err(|error| Failure::Other(error.to_string()))?
             .into_rgb8())
     }
 
-    fn wait(&mut self, failure: &str, done: impl Fn(&App) -> bool) -> Result<(), Failure> {
+    fn wait_for_shaders(&mut self) -> Result<(), Failure> {
         for _ in 0..PATIENCE {
             self.settle();
             self.draw(0);
             if self.app.should_exit().is_some() {
                 break;
-            } else if done(&self.app) {
+            } else if view::is_ready(&self.app) {
                 return Ok(());
             }
         }
-        Err(Failure::Other(failure.into()))
+        Err(Failure::Other("the shaders did not load".into()))
     }
 }
 

@@ -71,7 +71,9 @@ fn comfort(rows: &mut Rows, world: &mut World) {
     set(world, |loudness: &mut Loudness| {
         loudness.muted &= !rows.slider("volume", &mut loudness.volume, 0.0..=1.0);
     });
-    set(world, |calm: &mut Calm| rows.switch("calm: No strobes and no flashes", &mut calm.0));
+    set(world, |calm: &mut Calm| {
+        rows.switch("calm: No strobes, flashes or twinkling", &mut calm.0)
+    });
 }
 
 fn physics(rows: &mut Rows, arena: &mut Arena) {

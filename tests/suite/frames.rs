@@ -31,11 +31,15 @@ fn flashes(levels: impl Iterator<Item = f32>, step: f32) -> Vec<usize> {
     found
 }
 
-fn film(scene: &Scene, calm: bool, start: u64, frames: usize) -> Vec<[f32; 9]> {
+fn pictures(scene: &Scene, calm: bool, start: u64, frames: usize) -> Vec<RgbImage> {
     let mut studio = Studio::new(scene, SIZE).unwrap();
     studio.app.insert_resource(Calm(calm));
     studio.skip(start).unwrap();
-    (0..frames).map(|_| luminances(&studio.shoot(2).unwrap())).collect()
+    (0..frames).map(|_| studio.shoot(2).unwrap()).collect()
+}
+
+fn film(scene: &Scene, calm: bool, start: u64, frames: usize) -> Vec<[f32; 9]> {
+    pictures(scene, calm, start, frames).iter().map(luminances).collect()
 }
 
 /// WCAG 2 counts changes of a tenth of full luminance. This counts those a quarter of that size.
@@ -76,6 +80,50 @@ fn calm_steadies_a_strobe() {
         |calm| flashes(film(&star, calm, 120, 31).iter().map(|frame| frame[4]), FLASH).len();
     assert!((4..=6).contains(&blinks(false)));
     assert_eq!(blinks(true), 0);
+}
+
+#[test]
+fn calm_steadies_the_glitter_of_bursts_and_of_trails() {
+    let burst = "[look]\nsparks = 0\n[[shell.one.stars]]\nlife = 0.3\nspeed = 20\nglitter = 0.05";
+    let trails =
+        "[[shell.one.stars]]\npattern = 'fan'\ncount = 5\nlife = 9\ntrail = 1\nglitter = 1";
+    for shell in [burst, trails] {
+        let text = format!(
+            "[fireworks]\ngravity = 0\n[shell.one]\ntail = 0\n{shell}\n[[firework]]\nshell = 'one'"
+        );
+        let [usual, calm] = [false, true].map(|calm| {
+            let film = pictures(&scene(&text), calm, 0, 90);
+            let levels = |at: usize| film.iter().map(move |picture| picture.as_raw()[at].into());
+            (0..film[0].len()).filter(|&at| flashes(levels(at), 20.0).len() >= 3).count()
+        });
+        // A steady speck that drifts over a pixel can still make it blink.
+        assert!(usual > 200 && calm < usual / 20, "{usual} and {calm}");
+    }
+}
+
+#[test]
+fn a_film_is_the_same_however_many_frames_were_drawn_before_it() {
+    let finale = Scene::load("festival".as_ref(), None).unwrap();
+    let [first, second] = [0, 3].map(|idle| {
+        let mut studio = Studio::new(&finale, SIZE).unwrap();
+        (0..idle).for_each(|_| studio.advance(0).unwrap());
+        studio.skip(52 * 60).unwrap();
+        Vec::from_iter((0..40).flat_map(|_| studio.shoot(3).unwrap().into_raw()))
+    });
+    // Specks are added in any order and each sum is rounded, but a moved speck changes a level by 200.
+    let furthest = first.iter().zip(&second).map(|(a, b)| a.abs_diff(*b)).max();
+    assert!(furthest <= Some(25), "{furthest:?}");
+}
+
+#[test]
+fn no_part_of_a_frame_is_left_over_from_the_one_before() {
+    let text = "[look]\nglitter = 0\n[fireworks]\nshow = 'festival'\n[[crowd]]\ncount = 20";
+    let mut studio = Studio::new(&scene(text), SIZE).unwrap();
+    studio.skip(51 * 60).unwrap();
+    for frame in 0..30 {
+        let [first, again] = [6, 0].map(|ticks| studio.shoot(ticks).unwrap());
+        assert!(first == again, "frame {frame}");
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub use glitter::glitter_is_ready;
 
 use super::{ViewSystems, quads::Quad};
 
-/// Takes out strobes and flashes.
+/// Takes out strobes, flashes and twinkling.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
 pub struct Calm(pub bool);
 

@@ -42,7 +42,8 @@ pub struct Ribbons<const N: u32>;
 impl<const N: u32> Layer for Ribbons<N> {
     const SHADER: &str = "embedded://shaders/sparks.wgsl";
     const PASS: Pass = Pass::Main;
-    const DEPTH: f32 = 3.0;
+    // Layers at one depth would swap places whenever one of them grew.
+    const DEPTH: f32 = 3.0 + 1.0 / N as f32;
     const BLEND: BlendState = SCREEN;
     const SEGMENTS: u32 = N;
 }
@@ -66,14 +67,16 @@ pub struct Ribbon {
     pub glitter: f32,
     /// As bright at the tail as at the head.
     pub even: bool,
+    /// Its glitter does not twinkle.
+    pub steady: bool,
 }
 
 impl Ribbon {
     #[inline]
     fn quad(&self, framing: &Framing) -> Quad {
         let level = |share: f32| (share * 63.0 + 0.5) as u32;
-        let extras =
-            level(self.core.min(2.0)) | level(self.glitter) << 8 | u32::from(self.even) << 16;
+        let flags = u32::from(self.even) | u32::from(self.steady) << 1;
+        let extras = level(self.core.min(2.0)) | level(self.glitter) << 8 | flags << 16;
         [
             (framing.to_view(self.position), self.velocity).into(),
             self.colour.extend(self.size),
@@ -130,6 +133,7 @@ pub fn paint_sparks(
             core: core * strength,
             glitter: flame.glitter * look.glitter as f32,
             even: false,
+            steady: calm.0,
         };
         let quad = ribbon.quad(&framing);
         if flame.trail <= STRAIGHT {

@@ -3,10 +3,39 @@
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use bevy_hanabi::{AlphaMode, prelude::*};
+use bevy_hanabi::{AlphaMode, BoxedModifier, ExprError, ModifierContext, ShaderWriter, prelude::*};
 
 const PARTICLES_PER_EMITTER: u32 = 16_384;
 const GOLD: Vec3 = Vec3::new(1.0, 0.58, 0.2);
+/// The mean of a glint over its cycle, which is what a steady speck shines with.
+const MEAN_GLINT: f32 = 5.0 / 16.0;
+
+/// Seeds a speck's random numbers from its place in the order of births, and from a salt.
+///
+/// The crate's own seed depends on the number of frames drawn so far, and on which slot the GPU's
+/// threads happen to give the speck. With that, no picture would come out the same twice.
+#[derive(Clone, Copy, Reflect)]
+struct SeedByBirth(ExprHandle);
+
+impl Modifier for SeedByBirth {
+    fn context(&self) -> ModifierContext {
+        ModifierContext::Init
+    }
+
+    fn attributes(&self) -> &[Attribute] {
+        &[]
+    }
+
+    fn boxed_clone(&self) -> BoxedModifier {
+        Box::new(*self)
+    }
+
+    fn apply(&self, module: &mut Module, writer: &mut ShaderWriter) -> Result<(), ExprError> {
+        let salt = writer.eval(module, self.0)?;
+        writer.main_code += &format!("seed = pcg_hash(particle_counter ^ pcg_hash({salt}));\n");
+        Ok(())
+    }
+}
 
 pub fn specks() -> EffectAsset {
     let writer = ExprWriter::new();
@@ -18,6 +47,8 @@ pub fn specks() -> EffectAsset {
         (number("speed"), number("drag"), number("delay"), number("life"));
     let (gravity, scale, size, epoch) =
         (number("gravity"), number("scale"), number("size"), number("epoch"));
+    let steady = number("steady");
+    let seed = SeedByBirth(writer.prop(writer.add_property("salt", 0u32.into())).expr());
     let lit = |value: f32| writer.lit(value);
     let between = |low: f32, high: f32| lit(low).uniform(lit(high));
     let direction = || {
@@ -47,7 +78,8 @@ pub fn specks() -> EffectAsset {
     let left = (lit(1.0) - age.clone() / life.clone()).saturate();
     let wave =
         lit(0.5) + lit(0.5) * (age.clone() * writer.attr(twinkle) + life.clone() * lit(99.0)).sin();
-    let brightness = left * (lit(0.15) + lit(1.3) * wave.clone() * wave.clone() * wave);
+    let glint = (wave.clone() * wave.clone() * wave).mix(lit(MEAN_GLINT), steady);
+    let brightness = left * (lit(0.15) + lit(1.3) * glint);
     let same_epoch = lit(1.0) - (writer.attr(birth_epoch) - epoch).abs().min(lit(1.0));
     let visible = age.step(lit(0.0)) * same_epoch;
     let updates = [
@@ -68,7 +100,8 @@ pub fn specks() -> EffectAsset {
     let spawner = SpawnerSettings::once(0.0.into()).with_emit_on_start(false);
     let effect = EffectAsset::new(PARTICLES_PER_EMITTER, spawner, module)
         .with_name("specks")
-        .with_alpha_mode(AlphaMode::Add);
+        .with_alpha_mode(AlphaMode::Add)
+        .init(seed);
     let effect = births.into_iter().fold(effect, EffectAsset::init);
     updates
         .into_iter()

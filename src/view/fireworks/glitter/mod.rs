@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use bevy_hanabi::{EffectSystems, prelude::*};
 
+use super::Calm;
 use crate::{
     scene::{Look, Style},
     sim::{
@@ -76,14 +77,11 @@ pub fn plugin(app: &mut App) {
 
 fn spawn_pool(mut commands: Commands, mut effects: ResMut<Assets<EffectAsset>>) {
     let handle = effects.add(effect::specks());
-    for seed in 1..=EMITTERS {
+    for number in 1..=EMITTERS {
         commands.spawn((
-            Name::new(format!("glitter {seed}")),
-            ParticleEffect {
-                handle: handle.clone(),
-                prng_seed: Some(seed.wrapping_mul(0x9e37_79b9)),
-            },
-            EffectProperties::default(),
+            Name::new(format!("glitter {number}")),
+            ParticleEffect::new(handle.clone()),
+            EffectProperties::default().with_properties([("salt".into(), number.into())]),
             Transform::from_xyz(0.0, 0.0, DEPTH),
             // Running from the start compiles the shaders before the first click.
             Emitter { busy_for: SPECK_LIFE },
@@ -157,7 +155,7 @@ fn emit(
     mut puffs: ResMut<Puffs>,
     mut emitters: Query<(&mut Emitter, &mut EffectSpawner, &mut EffectProperties, &mut Visibility)>,
     (look, detail, framing, time): (Res<Look>, Res<Detail>, Res<Framing>, Res<Time<Virtual>>),
-    (arena, settings, epoch): (Res<Arena>, Res<Pyrotechnics>, Res<Epoch>),
+    (arena, settings, epoch, calm): (Res<Arena>, Res<Pyrotechnics>, Res<Epoch>, Res<Calm>),
     mut epochs_shown: Local<f32>,
 ) {
     *epochs_shown += f32::from(epoch.is_changed());
@@ -178,6 +176,7 @@ fn emit(
         set("scale", scale.into());
         set("size", (0.05 * scale).max(1.6 / framing.magnification as f32).into());
         set("epoch", (*epochs_shown).into());
+        set("steady", f32::from(calm.0).into());
         if let Some(puff) = puffs.0.pop_front_if(|_| awake || !wanted) {
             set("origin", puff.origin.extend(0.0).into());
             set("sweep", puff.sweep.extend(0.0).into());
