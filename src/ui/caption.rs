@@ -59,11 +59,7 @@ pub fn show(ui: &mut egui::Ui, world: &mut World) {
         painter.set_opacity(opacity);
         let galley = painter.layout(text, FontId::proportional(size), colour, room.width() - 48.0);
         let place = egui::Align2::CENTER_TOP.anchor_size(top, galley.size());
-        painter.rect_filled(
-            place.expand2(egui::vec2(12.0, 5.0)),
-            12.0,
-            theme::PANEL.gamma_multiply(0.96),
-        );
+        painter.rect_filled(place.expand2(egui::vec2(12.0, 5.0)), 12.0, theme::PANEL);
         painter.galley(place.min, galley, colour);
         top.y = place.bottom() + 14.0;
     };
