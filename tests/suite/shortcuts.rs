@@ -137,6 +137,16 @@ fn a_seasoned_engine_gives_the_bits_of_a_new_one_that_takes_impacts_one_by_one()
     (0..150).for_each(assert_shortcuts_change_nothing);
 }
 
+#[test]
+fn a_bounce_too_gentle_to_part_its_pair_is_left_out_of_a_volley() {
+    assert_shortcuts_change_nothing(845);
+}
+
+#[test]
+fn an_island_that_is_nudged_and_sleeps_on_keeps_nothing_that_a_save_lacks() {
+    [3306, 4429, 12186].into_iter().for_each(assert_shortcuts_change_nothing);
+}
+
 /// One tick of an elastic gas, by trying every pair and every side before each impact. Returns the
 /// number of impacts.
 fn textbook_tick(bodies: &mut [Body], half: f64) -> u64 {

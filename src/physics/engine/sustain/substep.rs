@@ -75,7 +75,10 @@ impl Engine {
         if !self.sustained.is_empty() {
             self.drop_bonds(|_, _| false);
             self.visit_islands(|engine, island, bonds| {
-                if !engine.is_asleep(island, bonds) {
+                if engine.is_asleep(island, bonds) {
+                    // The opening push may be what stopped it, and must not outlive this step.
+                    island.links.iter().for_each(|link| bonds[link.bond].opening_impulse = 0.0);
+                } else {
                     all_asleep = false;
                     engine.settle(island, bonds);
                 }
