@@ -1,6 +1,9 @@
 //! The simulation and the view with no window, moved on and drawn by hand.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use bevy::{
     audio::AudioPlugin,
@@ -37,6 +40,8 @@ pub struct Studio {
     /// The app, whose `update` only [`Self::draw`] should call.
     pub app: App,
     canvas: Handle<Image>,
+    /// The adapter's first error. Bevy would tell of it a frame later, and there may be none.
+    fault: Arc<OnceLock<String>>,
 }
 
 impl Studio {
@@ -69,7 +74,11 @@ impl Studio {
         furnish(&mut app, canvas.clone());
         app.finish();
         app.cleanup();
-        Self { app, canvas }
+        let fault = Arc::new(OnceLock::new());
+        let noted = Arc::clone(&fault);
+        let note = move |error: wgpu::Error| _ = noted.set(error.to_string());
+        app.world().resource::<RenderDevice>().wgpu_device().on_uncaptured_error(Arc::new(note));
+        Self { app, canvas, fault }
     }
 
     /// Changes the size of what is drawn from now on.
@@ -95,7 +104,15 @@ impl Studio {
         self.draw(ticks);
         // The next run would take them for its own.
         self.app.world_mut().resource_mut::<Messages<Happening>>().clear();
-        Ok(())
+        self.check_adapter()
+    }
+
+    fn check_adapter(&self) -> Result<(), Failure> {
+        let lost = self.app.should_exit().map(|_| "it stopped working");
+        match self.fault.get().map(String::as_str).or(lost) {
+            Some(cause) => Err(Failure::Other(format!("the graphics adapter failed: {cause}"))),
+            None => Ok(()),
+        }
     }
 
     /// Draws a frame that is `ticks` later than the last.
@@ -135,9 +152,8 @@ impl Studio {
         for _ in 0..PATIENCE {
             self.settle();
             self.draw(0);
-            if self.app.should_exit().is_some() {
-                break;
-            } else if view::is_ready(&self.app) {
+            self.check_adapter()?;
+            if view::is_ready(&self.app) {
                 return Ok(());
             }
         }

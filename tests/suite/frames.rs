@@ -1,6 +1,13 @@
 //! Runs of frames, drawn with no window.
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    render::{
+        Render, RenderApp,
+        render_resource::{BufferDescriptor, BufferUsages},
+        renderer::RenderDevice,
+    },
+};
 use emberpond::{capture::Studio, scene::Scene, view::Calm};
 use image::RgbImage;
 
@@ -124,6 +131,22 @@ fn no_part_of_a_frame_is_left_over_from_the_one_before() {
         let [first, again] = [6, 0].map(|ticks| studio.shoot(ticks).unwrap());
         assert!(first == again, "frame {frame}");
     }
+}
+
+#[test]
+fn a_frame_in_which_the_adapter_fails_gives_its_error_and_no_picture() {
+    let mut studio = Studio::new(&scene(""), SIZE).unwrap();
+    studio.app.sub_app_mut(RenderApp).add_systems(Render, |device: Res<RenderDevice>| {
+        let (label, usage) = (Some("too large"), BufferUsages::VERTEX);
+        device.create_buffer(&BufferDescriptor {
+            label,
+            size: 1 << 60,
+            usage,
+            mapped_at_creation: false,
+        });
+    });
+    let failure = studio.shoot(0).map(drop).unwrap_err().to_string();
+    assert!(failure.contains("too large"), "{failure}");
 }
 
 #[test]
