@@ -122,7 +122,7 @@ impl Engine {
             Party::Body(other) if self.id(party) < self.tag(slot).id => (other, Party::Body(slot)),
             _ => (slot, party),
         };
-        for slot in [Some(first), met.slot()].into_iter().flatten() {
+        for slot in met.slots_with(first) {
             self.seat(slot, into);
         }
 

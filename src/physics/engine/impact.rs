@@ -31,9 +31,7 @@ impl Engine {
 
     /// A body reaches another, or a wall. Returns the work done.
     pub(super) fn meet(&mut self, slot: u32, party: Party, referee: Referee) -> usize {
-        let slots = [slot, party.slot().unwrap_or(slot)];
-        let slots = &slots[..1 + party.slot().iter().len()];
-        let movers = || slots.iter().map(|&slot| self.mover(slot));
+        let movers = || party.slots_with(slot).map(|slot| self.mover(slot));
         let streak = movers()
             .filter(|mover| mover.since == self.step.now)
             .map(|mover| mover.tally.streak)
@@ -43,8 +41,8 @@ impl Engine {
         let jammed = worn_out || streak >= JAM_STREAK;
         let rests = !jammed && self.is_negligible(slot, party);
         // A group would be needed only to see that no meal comes first.
-        if rests && !slots.iter().any(|&slot| self.tag(slot).hungry) {
-            return self.rest(slots, party);
+        if rests && !party.slots_with(slot).any(|slot| self.tag(slot).hungry) {
+            return self.rest(slot, party);
         }
         let costly_bodies = match () {
             () if jammed => usize::MAX,
@@ -59,7 +57,7 @@ impl Engine {
         if self.serve_meals(&gathering, referee) {
             self.redirect(&mut gathering);
         } else if rests {
-            work = self.rest(slots, party);
+            work = self.rest(slot, party);
         } else {
             if self.strike(&mut gathering, jammed, streak).jam_loss > 0.0 {
                 // A jam may have taken thousands of rounds, so the deadline is due a look.
@@ -74,10 +72,13 @@ impl Engine {
         work
     }
 
-    /// The first of `slots` comes to rest on `party`. Returns the work done.
-    fn rest(&mut self, slots: &[u32], party: Party) -> usize {
-        self.come_to_rest(slots[0], party);
-        self.predict_for(slots);
+    /// A body comes to rest on `party`. Returns the work done.
+    fn rest(&mut self, slot: u32, party: Party) -> usize {
+        self.come_to_rest(slot, party);
+        match party {
+            Party::Body(other) => self.predict_for(&[slot, other]),
+            Party::Wall(_) => self.predict_for(&[slot]),
+        }
         1
     }
 

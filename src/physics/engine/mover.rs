@@ -41,6 +41,11 @@ impl Party {
             Self::Wall(_) => None,
         }
     }
+
+    /// The bodies in a contact between it and the body in `slot`, that one first.
+    pub fn slots_with(self, slot: u32) -> impl Iterator<Item = u32> {
+        std::iter::once(slot).chain(self.slot())
+    }
 }
 
 /// A body hit this often in one tick is as good as jammed.

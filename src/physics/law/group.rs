@@ -87,13 +87,13 @@ pub struct Group {
 
 /// A connected piece of a group, as a group of its own.
 #[derive(Default)]
-pub struct Part {
+struct Part {
     /// The piece.
-    pub group: Group,
+    group: Group,
     /// For each of its members after [`WALLS`], the index in the whole.
-    pub members: Vec<usize>,
+    members: Vec<usize>,
     /// For each of its contacts, the index in the whole.
-    pub contacts: Vec<usize>,
+    contacts: Vec<usize>,
 }
 
 impl Default for Group {
@@ -209,7 +209,7 @@ impl Group {
     }
 
     /// Splits the `chosen` contacts into pieces that share no body. Walls join nothing.
-    pub fn parts(&self, chosen: &[usize]) -> Vec<Part> {
+    fn parts(&self, chosen: &[usize]) -> Vec<Part> {
         let mut sets = DisjointSet::with_len(self.members.len());
         for &index in chosen {
             let Contact { a, b, .. } = self.contacts[index];

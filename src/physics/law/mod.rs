@@ -7,7 +7,7 @@ mod in_turn;
 mod relaxation;
 
 use bevy::reflect::Reflect;
-pub use group::{Contact, Group, Member, Part, WALLS};
+pub use group::{Contact, Group, Member, WALLS};
 use serde::{Deserialize, Serialize};
 
 /// A way to resolve a group. All five agree on a lone pair.

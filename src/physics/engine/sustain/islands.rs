@@ -31,6 +31,8 @@ pub(super) struct Link {
     pub gap: f64,
     /// The smaller of the radii.
     pub radius: f64,
+    /// Taken out of its bond, so that it cannot outlive the step.
+    pub opening_impulse: f64,
 }
 
 impl Island {
@@ -70,7 +72,7 @@ impl Engine {
     fn set_out(
         &mut self,
         places: impl ExactSizeIterator<Item = usize>,
-        bonds: &[Bond],
+        bonds: &mut [Bond],
         into: &mut Island,
     ) {
         let Island { group, slots, links } = into;
@@ -94,7 +96,13 @@ impl Engine {
             let (a, b) = (party.slot().map_or(WALLS, &mut seat), seat(slot));
             let noise = separation.noise() + 1e-12 * pull;
             group.contacts.push(Contact::new(a, b, separation.normal, noise));
-            links.push(Link { bond: place, gap: separation.gap, radius: separation.radius });
+            let opening_impulse = take(&mut bonds[place].opening_impulse);
+            links.push(Link {
+                bond: place,
+                gap: separation.gap,
+                radius: separation.radius,
+                opening_impulse,
+            });
         }
         slots.iter().for_each(|&slot| self.tags[slot as usize].seat = 0);
     }

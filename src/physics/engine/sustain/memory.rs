@@ -94,7 +94,7 @@ impl Engine {
             else {
                 continue;
             };
-            for slot in [Some(slot), party.slot()].into_iter().flatten() {
+            for slot in party.slots_with(slot) {
                 self.movers[slot as usize].bonds += 1;
             }
             let bond = Bond { load, idle, calm, from_pile, ..Bond::new(between, slot, party) };

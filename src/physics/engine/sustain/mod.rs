@@ -138,7 +138,7 @@ impl Engine {
         {
             return true;
         }
-        let slots = || [Some(slot), party.slot()].into_iter().flatten();
+        let slots = || party.slots_with(slot);
         let rattling = slots().any(|slot| self.is_rattling(slot));
         let piled = slots().any(|slot| self.mover(slot).piled);
         let held = slots().all(|slot| self.mover(slot).is_held());
@@ -199,7 +199,7 @@ impl Engine {
             };
             if -separation.approach() > kept {
                 self.sustained.bonds.remove(self.key(slot, party));
-                for slot in [Some(slot), party.slot()].into_iter().flatten() {
+                for slot in party.slots_with(slot) {
                     let mover = &mut self.movers[slot as usize];
                     mover.bonds -= 1;
                     mover.piled &= mover.is_held();

@@ -75,10 +75,7 @@ impl Engine {
         if !self.sustained.is_empty() {
             self.drop_bonds(|_, _| false);
             self.visit_islands(|engine, island, bonds| {
-                if engine.is_asleep(island, bonds) {
-                    // The opening push may be what stopped it, and must not outlive this step.
-                    island.links.iter().for_each(|link| bonds[link.bond].opening_impulse = 0.0);
-                } else {
+                if !engine.is_asleep(island, bonds) {
                     all_asleep = false;
                     engine.settle(island, bonds);
                 }
@@ -91,7 +88,7 @@ impl Engine {
         let (now, substep, gravity) = (self.step.now, self.substep(), self.laws.gravity);
         for (contact, link) in island.group.contacts.iter_mut().zip(&island.links) {
             // The opening push may be taken back, so that recovery leaves no speed behind.
-            contact.impulse = take(&mut bonds[link.bond].opening_impulse);
+            contact.impulse = link.opening_impulse;
             if contact.impulse == 0.0 {
                 contact.least_speed = -link.gap.max(0.0) / substep;
             }
